@@ -59,6 +59,20 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [ "$(field size <<<"$output")" = "$(wc -c <"$ROOT/lessons/07_histogram/main.cu")" ]
 }
 
+@test "inside a lesson's folder, the user's words stay text" {
+    for name in FILE ARGS DATA; do
+        run make -s -C "$ROOT/lessons/02_hello" help "$name=\$(shell touch $PWD/ran)"
+        [ ! -e ran ]
+    done
+}
+
+@test "inside a lesson's folder, the doctor runs, and a command that belongs at the top says so" {
+    COURSE_SYSROOT=$PWD run -2 make -s -C "$ROOT/lessons/02_hello" doctor NVCC=/no/nvcc LAUNCH=
+    [[ $output == *'FAIL  toolkits'* ]]
+    run -2 make -s -C "$ROOT/lessons/02_hello" exercises
+    [[ $output == *"'make exercises'"*'cd ../..'* ]]
+}
+
 @test "a changed header rebuilds, nothing else does, and clean spares the learner's files" {
     mkdir -p 'a copy/workbook'
     cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} 'a copy'

@@ -51,6 +51,23 @@ report() {
     [[ $output == *'03 and later'* ]]
 }
 
+@test "inside a lesson's folder, make report draws that lesson, with paths starting there" {
+    cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} .
+    mkdir build
+    cp -a "$BUILD/cpu" build
+    cd lessons/07_histogram
+    run -0 --separate-stderr make -s report BACKEND=cpu ARGS='--file main.cu'
+    [[ ${lines[0]} == */07_histogram.svg && $(words "${lines[0]}") == *"size $(wc -c <main.cu),"* ]]
+    mkdir mine
+    cp ../../build/report/*.csv mine
+    [ "$(make -s report DATA=mine)" = mine/07_histogram.svg ]
+}
+
+@test "a tenth lesson is drawn too" {
+    results 10_sort radix,Card,64,1,600,GB/s,60.0,1,ok
+    [ "$(draw data)" = data/10_sort.svg ]
+}
+
 @test "LAUNCH starts the GPU's lessons, and a wrong rung is drawn and then fails the command" {
     device Card '1000 GB/s' '9000 GFLOP/s'
     results 05_vecadd float4,Card,64,,,,,1,wrong

@@ -35,7 +35,7 @@ command -v gnuplot >/dev/null ||
 folder=${1%/}
 [[ $folder == /* ]] || folder=./$folder
 devices=("$folder"/01_*.csv)
-ladders=("$folder"/0[3-9]_*.csv)
+ladders=("$folder"/{0[3-9],[1-9][0-9]}_*.csv)
 bench=${2:-$folder/bench.csv}
 [[ ${#ladders[@]} -gt 0 || -f $bench ]] ||
     fail "'$1' holds no results. Save some there as 05_vecadd.csv and so on, with a lesson's --csv."

@@ -73,6 +73,14 @@ faults_are_on() { [ "$(cut -d: -f1,2 <<<"$output")" = "$(printf "$PAGE:%s\n" "$@
     faults_are_on 1 2 3
 }
 
+@test "a rung is looked up in lesson 10, not in lesson 01" {
+    walkthrough '`make run LESSON=10 ARGS="--rung radix"`'
+    mkdir built
+    printf '#!/bin/sh\necho radix\n' >built/10_sort
+    chmod +x built/10_sort
+    [ -z "$(unknown_rungs built)" ]
+}
+
 @test "an exercise that its walkthrough only mentions is found" {
     walkthrough '[`sum_rows`](../../docs/exercises/sum_rows/starter.cu) `make exercise NAME=sum`'
     mkdir docs/exercises

@@ -56,7 +56,7 @@ unknown_rungs() {
     local page line text number programs
     while IFS=$'\t' read -r page line _ text; do
         number=${page:8:2}
-        if [[ $text =~ (LESSON=|gpu/|cpu/)0?([1-9]) ]]; then number=0${BASH_REMATCH[2]}; fi
+        if [[ $text =~ (LESSON=|gpu/|cpu/)0?([1-9][0-9]?) ]]; then printf -v number %02d "${BASH_REMATCH[2]}"; fi
         programs=("$1/$number"_*)
         while [[ $text =~ --rung[\ =]([a-z][A-Za-z0-9-]*)(.*) ]]; do
             text=${BASH_REMATCH[2]}

@@ -244,6 +244,14 @@ installed_but_not_loaded() {
     pasting_the_fix_cures_it
 }
 
+@test "a fix gets a line of its own in a config.mk that ends without a newline" {
+    healthy
+    printf 'NVCC = /no/nvcc\nARGS = --size 1K' >"$CHECKOUT/config.mk"
+    diagnosis toolkits '/no/nvcc' cuda-13.0
+    pasting_the_fix_cures_it
+    grep -x 'ARGS = --size 1K' "$CHECKOUT/config.mk"
+}
+
 @test "a g++ that is too new names the package, and is no fault once that is there" {
     working_gpu T4 535.183.01 12.2
     toolkit 12.2

@@ -4,7 +4,13 @@
 toolkit_version() { nvcc_version "$1" 2>/dev/null | grep . || echo '?'; }
 
 # setting_command NAME VALUE: the last line of config.mk wins.
-setting_command() { echo "echo '$(config_line "$1=$2" | sed "s/'/'\\\\''/g")' >> $(in_checkout config.mk)"; }
+setting_command() {
+    local command
+    command="echo '$(config_line "$1=$2" | sed "s/'/'\\\\''/g")'"
+    # Some editors end the file without a newline.
+    [[ -z $(tail -c 1 -- "$CONFIG" 2>/dev/null) ]] || command="(echo; $command)"
+    echo "$command >> $(in_checkout config.mk)"
+}
 
 package_command() { if uses_apt && can_become_root; then echo "sudo apt-get install $1"; else in_checkout install/conda.sh; fi; }
 

@@ -82,6 +82,17 @@ state_of() { learner exercises | awk -v name="$1" '$1 == name { print $2 }'; }
     fails_with missing_guard 'missing_guard.cu:9: error: out-of-bounds read in global memory.    \| y\[i\]'
 }
 
+@test "a ~ or a variable that nothing has expanded starts no workbook, but one that exists still opens" {
+    cd "$BATS_TEST_TMPDIR"
+    # shellcheck disable=SC2016,SC2088 # as config.mk would hand them over
+    for folder in '~/work' '$(HOME)/work'; do
+        EXERCISE_WORKBOOK=$folder run -2 "$EXERCISES/exercise.sh" hint
+        [[ $output == *'full path'* && ! -e ${folder%/*} ]]
+        mkdir -p "$folder"
+        EXERCISE_WORKBOOK=$folder run -0 "$EXERCISES/exercise.sh" hint
+    done
+}
+
 @test "BACKEND=gpu with no GPU fails, says so, and records nothing" {
     need_nvcc
     answer_with query solution

@@ -124,6 +124,9 @@ give_hint() {
     fi
 }
 
+# No shell has seen a path from config.mk. A new folder named ~ would be a trap for whoever deletes it.
+[[ -d $workbook || $workbook != [~\$]* ]] ||
+    die "WORKBOOK is taken as written, and nothing expands the start of '$workbook'. Give the folder's full path."
 [[ ${1:-} == exercises ]] || choose
 case ${1:-} in
 exercises) list_exercises ;;

@@ -2,6 +2,7 @@
 # shellcheck source-path=SCRIPTDIR source-path=SCRIPTDIR/lib
 # Installs nvcc from conda-forge into a folder of your own, and points config.mk at it. It needs no root and no conda,
 # and works on any Linux; the driver must be there already. It shows its plan and asks first. Guide: docs/conda.md
+# To make the plan it runs micromamba. If none is on PATH, it first fetches one into a temporary folder, in a dry run too.
 #
 # Usage: install/conda.sh [OPTION...]
 #   --dry-run      show the plan and change nothing
@@ -16,21 +17,21 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/lib/all.sh"
 MICROMAMBA_URL=${MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0}
 # Beside each folder that this script made is a file with this ending. It lists the packages once they are all in.
 MARK=.from-conda-sh
+PLATFORM=linux-$(uname -m | sed s/x86_64/64/) # as conda spells it
 
 # Without one on PATH, a micromamba is fetched for this run only.
 find_micromamba() {
-    local name
+    local url=$MICROMAMBA_URL/micromamba-$PLATFORM
     MICROMAMBA=$(type -p micromamba) && return
     need_trusted_url MICROMAMBA_URL "$MICROMAMBA_URL"
     type -p curl >/dev/null || stop 1 "curl is needed to fetch micromamba. Install either of them, and run this again."
-    name=micromamba-linux-$(uname -m | sed s/x86_64/64/)
     MICROMAMBA=$SCRATCH/micromamba
-    echo "Fetching $name into a temporary folder..."
-    curl --fail --silent --show-error --location --retry 2 --output "$MICROMAMBA" "$MICROMAMBA_URL/$name" \
-        --output "$MICROMAMBA.sha256" "$MICROMAMBA_URL/$name.sha256" ||
-        stop 1 "Cannot download $MICROMAMBA_URL/$name with curl. Check the network, or put a micromamba on PATH."
+    echo "Fetching $url into a temporary folder, to make the plan..."
+    curl --fail --silent --show-error --location --retry 2 --output "$MICROMAMBA" "$url" \
+        --output "$MICROMAMBA.sha256" "$url.sha256" ||
+        stop 1 "Cannot download $url with curl. Check the network, or put a micromamba on PATH."
     [[ $(sha256sum <"$MICROMAMBA" | cut -c 1-64) == "$(cut -c 1-64 "$MICROMAMBA.sha256")" ]] ||
-        stop 1 "$MICROMAMBA_URL/$name does not match its checksum, so it was not run. Try again."
+        stop 1 "$url does not match its checksum, so it was not run. Try again."
     chmod +x "$MICROMAMBA"
 }
 
@@ -64,7 +65,7 @@ choose_packages() {
     MEGABYTES=700
     # conda-forge's g++ comes with an older C library's headers, so it also cures the clash with a new glibc.
     if ! system_compiler_suits "$1"; then
-        PACKAGES+=("gxx=$(newest_gcc_for "$1")" "sysroot_linux-$(uname -m | sed s/x86_64/64/)<2.41")
+        PACKAGES+=("gxx=$(newest_gcc_for "$1")" "sysroot_$PLATFORM<2.41")
         SETTINGS+=("CCBIN=$FOLDER/bin/g++")
         MEGABYTES=$((MEGABYTES + 1500))
     fi
@@ -167,9 +168,9 @@ end_if_dry_run 'compile and run a kernel'
 
 note_overrides "${SETTINGS[@]}"
 if have make && have g++; then
-    echo "make finds nvcc through config.mk. To type nvcc yourself: export PATH=$FOLDER/bin:\$PATH"
+    echo "make finds nvcc through config.mk. To type nvcc yourself: $(path_command "$FOLDER/bin")"
 else
-    echo "This machine lacks make or g++, so type this, and add it to ~/.bashrc: export PATH=$FOLDER/bin:\$PATH"
+    echo "This machine lacks make or g++, so type this, and add it to ~/.bashrc: $(path_command "$FOLDER/bin")"
     PATH=$FOLDER/bin:$PATH
 fi
 if [[ -n $GPU_NAMES$LAUNCH ]] || is_wsl; then

@@ -67,7 +67,7 @@ check_toolkits() {
     FINDING=${FINDING:-none found}
     diagnose_toolkit
     if [[ -n $USED_NVCC && ! $(type -p nvcc) -ef $USED_NVCC ]]; then
-        FINDING+=$'\n'"make finds it. To type nvcc yourself: export PATH=$(shell_words "${USED_NVCC%/*}"):\$PATH"
+        FINDING+=$'\n'"make finds it. To type nvcc yourself: $(path_command "${USED_NVCC%/*}")"
     fi
 }
 

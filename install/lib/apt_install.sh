@@ -158,7 +158,7 @@ plan_from_repository() {
 plan_path() {
     local folder=${CHOSEN_NVCC%/*} used
     if [[ $folder == /usr/local/cuda*/bin && ! $(type -p nvcc) -ef $CHOSEN_NVCC ]]; then
-        plan_file "$PATH_FILE" "export PATH=$(shell_words "$folder"):\$PATH" 'to put nvcc on PATH from the next login' || true
+        plan_file "$PATH_FILE" "$(path_command "$folder")" 'to put nvcc on PATH from the next login' || true
     fi
     need_root
     used=$(find_nvcc) || used=${NVCC:-$CHOSEN_NVCC}
@@ -168,7 +168,7 @@ plan_path() {
 finish_apt_install() {
     note_overrides "NVCC=$CHOSEN_NVCC"
     if [[ -n $CHOSEN_NVCC && ! $(type -p nvcc) -ef $CHOSEN_NVCC ]]; then
-        note "make finds nvcc by itself. To type nvcc in this shell too: export PATH=$(shell_words "${CHOSEN_NVCC%/*}"):\$PATH"
+        note "make finds nvcc by itself. To type nvcc in this shell too: $(path_command "${CHOSEN_NVCC%/*}")"
     fi
     if [[ -z $GPU_NAMES ]]; then
         finish_without_gpu "$CHOSEN_NVCC"

@@ -45,6 +45,9 @@ shell_words() {
 # in_checkout PATH: prints a file of the checkout in a form that can be pasted from the current folder.
 in_checkout() { if [[ $PWD -ef $ROOT ]]; then echo "$1"; else shell_words "$ROOT/$1"; fi; }
 
+# path_command FOLDER: prints the command that puts it first on PATH.
+path_command() { echo "export PATH=$(shell_words "$1"):\$PATH"; }
+
 # read_options NAMES ARG...: fills OPTION. NAMES is as for getopt --long. The help is the script's opening comment.
 read_options() {
     local names=help${1:+,$1} words

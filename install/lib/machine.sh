@@ -124,6 +124,12 @@ installed_driver_branch() {
     } | grep -oE '^[0-9]{3}' | sort -n | tail -n 1 || true
 }
 
+# describe_gpus LINES: sets GPU_NAMES and GPU_ARCHS from lines such as "86 NVIDIA RTX A4000".
+describe_gpus() {
+    GPU_NAMES=$(cut -d ' ' -f 2- <<<"$1" | awk '!seen[$0]++ { printf "%s%s", comma, $0; comma = ", " }')
+    GPU_ARCHS=$(cut -d ' ' -f 1 <<<"$1" | sort -un | xargs)
+}
+
 # Sets GPU_NAMES, GPU_ARCHS, DRIVER_VERSION, DRIVER_CUDA, SMI_OUTPUT, and DRIVER_STATE to one of:
 #   working    nvidia-smi lists a GPU            mismatch   its libraries were upgraded under the running module
 #   loaded     a module runs, but no more        installed  a module is on disk only            absent
@@ -138,8 +144,7 @@ survey_gpu() {
         if [[ $SMI_OUTPUT =~ CUDA(\ UMD)?\ Version:\ *([0-9]+\.[0-9]+) ]]; then DRIVER_CUDA=${BASH_REMATCH[2]}; fi
         # Drivers before 510 do not know compute_cap, and then the PCI ids stand.
         if rows=$(smi --query-gpu=name,compute_cap --format=csv,noheader 2>&1 | grep -E ', [0-9]+\.[0-9]$'); then
-            GPU_NAMES=$(awk -F ', ' '!seen[$1]++ { printf "%s%s", comma, $1; comma = ", " }' <<<"$rows")
-            GPU_ARCHS=$(awk -F ', ' '{ print $NF * 10 }' <<<"$rows" | sort -un | xargs)
+            describe_gpus "$(awk -F ', ' '{ print $NF * 10, $1 }' <<<"$rows")"
         fi
         GPU_NAMES=${GPU_NAMES:-an NVIDIA GPU}
     elif [[ $SMI_OUTPUT == *'version mismatch'* ]]; then

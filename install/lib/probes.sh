@@ -26,8 +26,7 @@ probe_field() { sed -n "s/^$1: //p" <<<"${PROBE_OUTPUT:-}"; }
 # Sets GPU_NAMES, GPU_ARCHS and DRIVER_CUDA to what the driver itself told the probe. Fails if it found no GPU.
 believe_driver_probe() {
     [[ -n $(probe_field gpu) ]] || return
-    GPU_NAMES=$(probe_field gpu | cut -d ' ' -f 2- | awk '!seen[$0]++ { printf "%s%s", comma, $0; comma = ", " }')
-    GPU_ARCHS=$(probe_field gpu | cut -d ' ' -f 1 | sort -un | xargs)
+    describe_gpus "$(probe_field gpu)"
     DRIVER_CUDA=$(probe_field cuda)
 }
 

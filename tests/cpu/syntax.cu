@@ -181,11 +181,28 @@ static __device__ int count_even(const int2 state) { return state.x ? count_odd(
 __device__ int count_odd(int2 state) { return count_even({state.x, state.y + 1}); }
 template <class T> inline __host__ __device__ T power(T x, int n) { return n ? x * power(x, n - 1) : 1; }
 struct Scaler { __device__ __forceinline__ int operator()(int2 pair) const { return pair.x * pair.y; } };
-__global__ void recurse(int *out) { *out = Scaler()({count_even({3, 0}), power(2, 3)}); }
+template <class T> __device__ int length(T state);
+template <> __device__ int length<int2>(int2 state) { return state.x ? 1 + length<int2>({state.x - 1, 0}) : 0; }
+__global__ void recurse(int *out) { *out = Scaler()({count_even({length<int2>({3, 0}), 0}), power(2, 3)}); }
 CASE(recursion_with_structs) {
     int *out = zeroed_on_device<int>(1);
     recurse<<<1, 1>>>(out);
     EXPECT(fetch(out) == 24);
+}
+
+template <class T> __inline__ __device__ T same(T x) { return x; }
+static inline Box<int> __device__ boxed(int2 pair) { return {pair.x}; }
+Box<int> __device__ box_in_memory = {2};
+int *__device__ second_of(Box<int *> box) { return box.value + 1; }
+__global__ void keywords_late(int *out) {
+    int *__shared__ pointer;
+    pointer = second_of({out});
+    *pointer = same(boxed({3, 0}).value) + box_in_memory.value;
+}
+CASE(keywords_in_any_order) {
+    int *out = zeroed_on_device<int>(2);
+    keywords_late<<<1, 1>>>(out);
+    EXPECT(fetch(out + 1) == 5);
 }
 
 __host__ __device__ constexpr int triangle(int n) { int sum = 0; while (n > 0) sum += n--; return sum; }
@@ -222,22 +239,27 @@ CASE(host_library_and_lambdas) {
     EXPECT(count(host.begin(), host.end(), 1006) == 8 && owner->size() == 66);
 }
 
+// Nearly the 512 KB that a thread may have. A GPU would set that aside for every thread that it can hold.
+#ifdef CUDA_ON_CPU
+enum { LOCALS = 125000 };
+#else
+enum { LOCALS = 250 };
+#endif
 __global__ void big_locals(int *out) {
-    int values[25000];
+    int values[LOCALS];
 #pragma unroll 4
-    for (int i = 0; i < 25000; i++) values[i] = i + threadIdx.x;
+    for (int i = 0; i < LOCALS; i++) values[i] = i + threadIdx.x;
     __syncthreads();
     int *scratch = (int *)malloc(2 * sizeof(int));
-    memcpy(scratch, values + 24998, 2 * sizeof(int));
+    memcpy(scratch, values + LOCALS - 2, 2 * sizeof(int));
     out[threadIdx.x] = scratch[1];
     free(scratch);
 }
 CASE(large_locals_and_device_heap) {
     int *out = zeroed_on_device<int>(4);
     big_locals<<<1, 4>>>(out);
-    EXPECT(fetch(out + 3) == 25002);
+    EXPECT(fetch(out + 3) == LOCALS + 2);
 }
-
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 600
 __global__ void by_architecture(int *out) { *out = 1; }

@@ -21,12 +21,19 @@ function parameter_list(i, body) {
     return 0
 }
 
+# The name before the parameters that open at token i, and before any template arguments. An operator has none.
+function function_name(i) {
+    if (token[i - 1] == ">" && token[i - 2] != "operator") i = template_start(i - 1)
+    return is_name(i - 1) ? token[i - 1] : ""
+}
+
 # Every cycle of calls has a function that is called before its definition ends. Such a one is left alone.
 function inline_if_needed(i, body,    first, opening, j) {
     for (j = body; j < partner[body]; j++) called[token[j]] = 1
     first = declaration_start(i)
     opening = parameter_list(i, body)
-    if (!opening || token[first - 1] == "]" || is_name(opening - 1) && token[opening - 1] in called) return
+    if (!opening || follows_captures(first) || (function_name(opening) in called)) return
     if (declares(first, opening, "^__noinline__$") || !may_take_struct(opening)) return
-    replace(i, "__attribute__((always_inline))" (declares(first, opening, "^(inline|__forceinline__)$") ? "" : " inline"))
+    prepend(first, "__attribute__((always_inline)) ")
+    if (!declares(first, opening, "^(inline|__inline|__inline__|__forceinline__)$")) prepend(first, "inline ")
 }

@@ -3,16 +3,6 @@
 
 function is_launch(i) { return token[i] == "<<" && token[i + 1] == "<" && token[i - 1] != "operator" }
 
-# The "<" that opens the template arguments which end at token i.
-function template_start(i,    depth) {
-    for (; i > 1; i--) {
-        if (is_closing(i)) i = partner[i]
-        else if (token[i] == ">") depth++
-        else if (token[i] == "<" && --depth == 0) break
-    }
-    return i
-}
-
 function is_keyword(i) { return token[i] ~ /^(if|else|for|while|do|switch|return|constexpr)$/ }
 
 # The first token of the expression that ends at token i: k, space::k<4>, table[i].k, (*pointer) or pick(n).

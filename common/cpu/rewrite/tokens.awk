@@ -75,6 +75,16 @@ function pair_brackets(    i, depth, open) {
 # The next token at the same depth as token i.
 function step(i) { return is_opening(i) ? partner[i] + 1 : i + 1 }
 
+# The "<" that opens the template arguments which end at token i.
+function template_start(i,    depth) {
+    for (; i > 1; i--) {
+        if (is_closing(i)) i = partner[i]
+        else if (token[i] == ">") depth++
+        else if (token[i] == "<" && --depth == 0) break
+    }
+    return i
+}
+
 # Edits are kept apart from token[], so that each rule sees the program as it was written.
 function replace(i, text) { replacement[i] = text }
 function prepend(i, text) { before[i] = before[i] text }

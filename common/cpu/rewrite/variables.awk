@@ -5,11 +5,12 @@
 
 function is_attribute(i) { return token[i] ~ /^(__attribute__|alignas|__launch_bounds__|__maxnreg__)$/ }
 
-# The first token of the declaration that holds token i.
+# The first token of the declaration that holds token i, not counting a template's head.
 function declaration_start(i) {
     while (i > 1) {
         if (token[i - 1] == ")" && is_attribute(partner[i - 1] - 1)) i = partner[i - 1] - 1
-        else if (is_name(i - 1) || token[i - 1] == "::") i--
+        else if (token[i - 1] == ">" && token[template_start(i - 1) - 1] != "template") i = template_start(i - 1)
+        else if (is_name(i - 1) || token[i - 1] ~ /^(::|[*&])$/) i--
         else break
     }
     return i
@@ -62,7 +63,8 @@ function rewrite_shared(i, in_kernel,    first, end, dynamic, j, name, type) {
         if (token[j] == "extern" || token[j] == "static") replace(j, "")
         if (is_attribute(j)) erase(j, partner[j + 1])  # the runtime aligns every variable generously
     }
-    replace(i, "typedef")
+    replace(i, "")
+    prepend(first, "typedef ")
     for (j = 1; j <= variables; j++) {
         name = token[variable[j]]
         type = name "_cuda_cpu_" i

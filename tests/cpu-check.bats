@@ -74,6 +74,16 @@ finds_nothing() {
     [[ $stderr == *"Seen 64 times"*"check: 1 error, 0 warnings" ]]
 }
 
+@test "warnings do not fail the run, even when there are too many to show" {
+    cd "$BATS_TEST_TMPDIR"
+    {
+        printf '__global__ void k%s() { if (threadIdx.x) return; __syncthreads(); }\n' {1..21}
+        echo "int main() { $(printf 'k%s<<<1, 2>>>(); ' {1..21}) }"
+    } >many.cu
+    run_source check <many.cu
+    [[ $status -eq 0 && $stderr == *"more findings than these"*"check: 0 errors, 21 warnings" ]]
+}
+
 @test "gdb stops inside a kernel, in the thread that a condition picks" {
     need_program gdb
     local line compiler

@@ -93,6 +93,28 @@ CUDA
     [[ ${stderr_lines[1]} == "    | *p = N;" ]]
 }
 
+@test "the course may lie in a folder named like one of NVIDIA's libraries, but may not include one" {
+    mkdir -p cub/common include/cub
+    cp -R "$ROOT/common/cpu" cub/common/
+    echo 'int main() {}' >mine.cu
+    BUILD=$BUILD cub/common/cpu/compile.sh fast mine.cu ./mine
+    touch include/cub/cub.cuh
+    run -1 compile fast mine.cu ./mine -isystem "$PWD/include" -include cub/cub.cuh
+    [[ $output == *"does not support NVIDIA's libraries"* ]]
+}
+
+@test "a library's folder and name may be separate arguments" {
+    echo 'int main() {}' >mine.cu
+    run -0 compile fast mine.cu ./mine -L . -l m
+    [[ -z $output ]]
+}
+
+@test "a kernel prints what follows a null character" {
+    echo '__global__ void k() { printf("a%cb", 0); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >mine.cu
+    compile fast mine.cu ./mine
+    [[ $(./mine | tr '\0' 0) == a0b ]]
+}
+
 @test "a fast build fails where a GPU would: host and device pointers mixed up, and a kernel that never ends" {
     cat >mine.cu <<'CUDA'
 __global__ void store(int *out) { *out = 1; }

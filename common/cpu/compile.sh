@@ -36,16 +36,21 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # Libraries and objects belong to the link, and the preprocessor's options to the first step alone.
-preprocess_flags=() compile_flags=() link_flags=()
+# None of these is empty when it is used, which bash before 4.4 would call unset.
+preprocess_flags=(-DCUDA_ON_CPU -U_FORTIFY_SOURCE -isystem "$here/include" -include cuda_runtime.h)
+compile_flags=(-std=gnu++17)
+link_flags=()
 while (($#)); do
     case $1 in
     -I | -D | -U | -include | -isystem) preprocess_flags+=("$1" "${2-}") && shift ;;
     -[IDU]*) preprocess_flags+=("$1") ;;
+    -l | -L) link_flags+=("$1" "${2-}") && shift ;;
     -[lL]* | -Wl,* | *.o | *.a) link_flags+=("$1") ;;
     *) compile_flags+=("$1") ;;
     esac
     shift
 done
+link_flags+=("-Wl,--whole-archive" "$runtime" "-Wl,--no-whole-archive" -lrt)
 
 missing='not (been )?declared|undeclared|name a type|unknown type|no .* named|not a member|No such file|not found'
 cuda_like='cuda|cu[A-Z]|CU|cu(blas|rand|fft|dnn|b\b)|thrust|__|nv|tex([1-3]|ture)|surf|atomic|cooperative_groups'
@@ -53,7 +58,7 @@ cuda_like='cuda|cu[A-Z]|CU|cu(blas|rand|fft|dnn|b\b)|thrust|__|nv|tex([1-3]|ture
 # Runs the compiler. When it misses a name that looks like CUDA's, says whose gap that may be.
 compile() {
     local status=0
-    LC_ALL=C "${compiler[@]}" -std=gnu++17 -pthread "$@" 2>"$scratch/messages" || status=$?
+    LC_ALL=C "${compiler[@]}" -pthread "$@" 2>"$scratch/messages" || status=$?
     cat "$scratch/messages" >&2
     if ((status)) && grep -E "$missing" "$scratch/messages" | grep -qE "error: (.*')?($cuda_like)"; then
         echo "If that name is spelled right, the CPU back end does not support it." \
@@ -67,8 +72,7 @@ compile() {
 
 # Preprocessing comes first, so that launches inside macros and headers are rewritten like any other.
 [[ $mode == check ]] && mode_flag=-DCUDA_ON_CPU_CHECK || mode_flag=-O2
-compile -E -x c++ -DCUDA_ON_CPU "$mode_flag" -U_FORTIFY_SOURCE -isystem "$here/include" -include cuda_runtime.h \
-    "${preprocess_flags[@]}" "${compile_flags[@]}" "$source" -o "$scratch/cuda.ii"
+compile -E -x c++ "$mode_flag" "${preprocess_flags[@]}" "${compile_flags[@]}" "$source" -o "$scratch/cuda.ii"
 rewriter=()
 for part in "$here"/rewrite/*.awk; do rewriter+=(-f "$part"); done
 LC_ALL=C awk -v mode="$mode" "${rewriter[@]}" <"$scratch/cuda.ii" >"$scratch/plain.ii"
@@ -107,4 +111,4 @@ renames=(--wildcard --localize-symbol 'cpu_*')
 [[ $mode == check ]] && renames+=(--redefine-syms "$here/check/watched-calls.txt")
 objcopy "${renames[@]}" "$scratch/program.o"
 mkdir -p -- "$(dirname -- "$output")"
-compile "$scratch/program.o" "${link_flags[@]}" -Wl,--whole-archive "$runtime" -Wl,--no-whole-archive -lrt -o "$output"
+compile "$scratch/program.o" "${link_flags[@]}" -o "$output"

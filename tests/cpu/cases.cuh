@@ -29,9 +29,15 @@ static Case *cases;
     } while (0)
 
 template <class T>
-T *zeroed_on_device(size_t count) {
+T *on_device(size_t count) {
     T *memory;
     EXPECT(cudaMalloc(&memory, count * sizeof(T)) == cudaSuccess);
+    return memory;
+}
+
+template <class T>
+T *zeroed_on_device(size_t count) {
+    T *memory = on_device<T>(count);
     cudaMemset(memory, 0, count * sizeof(T));
     return memory;
 }

@@ -1,5 +1,6 @@
 // Correct programs that look like bugs. Each must give the right answer and get no finding. See cases.cuh.
 #include <pthread.h>
+#include <stdint.h>
 
 #include "cases.cuh"
 
@@ -189,6 +190,58 @@ CASE(managed_filled_by_the_library) {
     EXPECT(fetch(values + 7) == 1 && values[0] == 1);
 }
 
+__global__ void add_bytes(const unsigned char *bytes, int *total) { atomicAdd(total, bytes[threadIdx.x]); }
+CASE(managed_bytes_of_every_value) {
+    int *total = zeroed_on_device<int>(1);
+    for (int value = 0; value < 256; value++) {
+        unsigned char *byte;
+        cudaMallocManaged(&byte, 1);
+        *byte = value;
+        add_bytes<<<1, 1>>>(byte, total);
+        cudaFree(byte);
+    }
+    EXPECT(fetch(total) == 255 * 128);
+}
+
+template <class T>
+__global__ void split(T x, T *reals, int *wholes, int *total) {
+    if (sizeof(T) == sizeof(float)) {
+        sincosf(x - x, (float *)reals, (float *)reals + 1);
+    } else {
+        sincos(x - x, (double *)reals, (double *)reals + 1);
+    }
+    modf(x, reals + 2);
+    frexp(x, wholes);
+    remquo(x, (T)2, wholes + 1);
+    *total += (int)(reals[0] + reals[1] + reals[2]) + wholes[0] + wholes[1];
+}
+CASE(maths_that_stores_its_results) {
+    int *total = zeroed_on_device<int>(1);
+    split<<<1, 1>>>(6.5F, on_device<float>(3), on_device<int>(2), total);
+    split<<<1, 1>>>(6.5, on_device<double>(3), on_device<int>(2), total);
+    EXPECT(fetch(total) == 2 * (0 + 1 + 6 + 3 + 3));
+}
+
+__global__ void change_bits(long long *bits) {
+    atomicOr(bits, -2LL);
+    atomicAnd(bits, -5LL);
+    atomicXor(bits, 1LL);
+}
+CASE(bitwise_atomics_on_long_long) {
+    long long *bits = zeroed_on_device<long long>(1);
+    change_bits<<<1, 1>>>(bits);
+    EXPECT(fetch(bits) == -5);
+}
+
+__device__ int table[2];
+__global__ void find_table(int **address) { *address = table; }
+CASE(address_of_a_variable_from_a_kernel) {
+    int **address = on_device<int *>(1);
+    find_table<<<1, 1>>>(address);
+    add_one<<<1, 2>>>(fetch(address));
+    EXPECT(fetch(fetch(address) + 1) == 1);
+}
+
 CASE(streams_ordered_by_events) {
     cudaStream_t first, second;
     cudaEvent_t done;
@@ -280,4 +333,22 @@ CASE(freed_memory_is_reused) {
     cudaDeviceReset();
     cudaMemGetInfo(&free_bytes, &total);
     EXPECT(free_bytes == total);
+}
+
+__global__ void take_most_of_the_heap(bool *got) { *got = malloc(5 << 20) != NULL; }
+CASE(reset_gives_everything_back) {
+    static char buffer[4096];
+    for (int round = 0; round < 2; round++) {
+        bool *got;
+        cudaMemPool_t pool;
+        uint64_t used;
+        cudaMallocAsync(&got, sizeof *got, 0);
+        cudaDeviceGetDefaultMemPool(&pool, 0);
+        cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used);
+        EXPECT(used == sizeof *got);
+        take_most_of_the_heap<<<1, 1>>>(got);
+        EXPECT(fetch(got));
+        EXPECT(cudaHostRegister(buffer, sizeof buffer, 0) == cudaSuccess);
+        cudaDeviceReset();
+    }
 }

@@ -69,6 +69,11 @@ __global__ void swap_ends(int *values) {
 }
 CASE(inside_library) { swap_ends<<<1, 1>>>(zeroed_on_device<int>(8)); }
 
+__global__ void whole_part(float *out, float x) {
+    modff(x, out + 1);  // maths_result: error: out-of-bounds write in global memory
+}
+CASE(maths_result) { whole_part<<<1, 1>>>(zeroed_on_device<float>(1), 1.5F); }
+
 __global__ void small_tile(const int *in) {
     __shared__ int tile[32];
     tile[threadIdx.x] = in[threadIdx.x];  // shared_overrun: error: out-of-bounds write in shared memory
@@ -216,6 +221,18 @@ CASE(device_variable) {
 }
 CASE(device_variable_as_argument) {
     increment<<<1, 1>>>(&counter);  // device_variable_as_argument: error: host address of a device variable
+}
+CASE(copy_to_device_variable) {
+    cudaMemcpy(&counter, host_variable, 4, cudaMemcpyHostToDevice);  // copy_to_device_variable: error: host address of a device variable
+}
+CASE(copy_from_device_variable) {
+    cudaMemcpy(host_variable, weights, 4, cudaMemcpyDeviceToHost);  // copy_from_device_variable: error: host address of a device variable
+}
+CASE(copy_between_device_variables) {
+    cudaMemcpyToSymbol(counter, weights, 4, 0, cudaMemcpyDeviceToDevice);  // copy_between_device_variables: error: host address of a device variable
+}
+CASE(memset_of_device_variable) {
+    cudaMemset(&counter, 0, 4);  // memset_of_device_variable: error: host address of a device variable
 }
 CASE(address_of_symbol) {
     cudaMemcpyToSymbol(&counter, host_variable, 4);  // address_of_symbol: error: not a device variable

@@ -141,7 +141,7 @@ static inline __attribute__((always_inline)) struct region *judge(struct attempt
 }
 
 static inline void judge_on_host(struct attempt access) {
-    const struct region *region = cpu_find_region(access.address);
+    struct region *region = cpu_find_region(access.address);
     if (region && !cpu_in_operation)
         cpu_check_host_access(region, access.address, access.size, access.kind, access.site);
 }

@@ -93,15 +93,19 @@ void cpu_check_bad_symbol(void) {
         "The symbol is not a __device__ or __constant__ variable.\nPass the variable itself, with no & and no quotes.");
 }
 
+void cpu_check_pointer_argument(const struct operation *call, const void *pointer) {
+    const struct region *region = cpu_find_region(pointer);
+    if (!on_device(region) || region->origin != FROM_DECLARATION || region->address_given) return;
+    cpu_add_finding((struct finding){.key = {"host address of a device variable", call->site, NULL}, .severity = ERROR},
+                    "The host passes %s to %s, but on the host that name has an address which a GPU cannot use.\n%s, "
+                    "or get its address from cudaGetSymbolAddress.",
+                    cpu_describe(region), call->name,
+                    in_kernel() ? "Use the variable by name inside the kernel"
+                                : "Copy it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol");
+}
+
 void cpu_check_arguments(const struct launch *launch) {
     const void *const *words = (const void *const *)arguments_of(launch);
-    for (size_t i = 0; i < launch->arguments_size / sizeof *words; i++) {
-        const struct region *region = cpu_find_region(words[i]);
-        if (!on_device(region) || region->origin != FROM_DECLARATION || region->address_given) continue;
-        cpu_add_finding((struct finding){.key = {"host address of a device variable", launch->operation.site, NULL},
-                                         .severity = ERROR},
-                        "The host passes %s to %s, but on the host that name has an address which a GPU cannot use.\n"
-                        "Use the variable by name inside the kernel, or get its address from cudaGetSymbolAddress.",
-                        cpu_describe(region), launch->operation.name);
-    }
+    for (size_t i = 0; i < launch->arguments_size / sizeof *words; i++)
+        cpu_check_pointer_argument(&launch->operation, words[i]);
 }

@@ -94,7 +94,7 @@ struct race {
 };
 void cpu_report_thread_race(const struct race *race, uint64_t earlier_block);
 void cpu_report_stream_race(const struct race *race);
-void cpu_check_host_access(const struct region *region, const char *address, size_t size, enum access_kind kind,
+void cpu_check_host_access(struct region *region, const char *address, size_t size, enum access_kind kind,
                            const char *site);
 
 // shadow.c

@@ -55,6 +55,7 @@ void cpu_check_bad_direction(const void *to, const void *from, cudaMemcpyKind ki
 void cpu_check_bad_range(const char *call, const struct region *region, const char *start, size_t size);
 void cpu_check_bad_memset(void);
 void cpu_check_bad_symbol(void);
+void cpu_check_pointer_argument(const struct operation *call, const void *pointer);
 
 // counts.c
 

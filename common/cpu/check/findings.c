@@ -17,7 +17,7 @@ static struct entry {
 } entries[MAX_ENTRIES];
 static unsigned entry_count, entries_handled;
 static unsigned totals[2];  // by severity
-static bool left_some_out;
+static bool overflowed;     // a finding found no entry, and may have been an error
 
 const char *cpu_space_name(enum cuda_cpu_space space) {
     return space == CUDA_CPU_SHARED ? "shared" : space == CUDA_CPU_CONSTANT ? "constant" : "global";
@@ -43,7 +43,7 @@ bool cpu_is_repeat(struct finding_key key) {
             return true;
         }
     }
-    left_some_out |= entry_count == MAX_ENTRIES;
+    overflowed |= entry_count == MAX_ENTRIES;
     return entry_count == MAX_ENTRIES;
 }
 
@@ -96,6 +96,8 @@ static bool is_dropped(const struct entry *entry) {
     return is_excused(entry);
 }
 
+static bool too_many_to_print(void) { return totals[WARNING] + totals[ERROR] > MAX_PRINTED; }
+
 static void print_entry(struct entry *entry) {
     uint64_t times = 0;
     for (const struct entry *other = entries; other < entries + entry_count; other++) {
@@ -105,10 +107,7 @@ static void print_entry(struct entry *entry) {
     }
     entry->printed = true;
     totals[entry->finding.severity]++;
-    if (totals[WARNING] + totals[ERROR] > MAX_PRINTED) {
-        left_some_out = true;
-        return;
-    }
+    if (too_many_to_print()) return;
     fflush(stdout);
     cpu_print_location(stderr, entry->shown_site, entry->finding.severity == ERROR ? "error" : "warning",
                        entry->finding.key.title);
@@ -128,10 +127,11 @@ void cpu_check_exit(int status) {
     cpu_print_findings();
     if (cpu_counting) cpu_write_profile();
     fflush(NULL);
-    if (left_some_out) fputs("There are more findings than these. Mend the first, and check again.\n", stderr);
+    if (overflowed || too_many_to_print())
+        fputs("There are more findings than these. Mend the first, and check again.\n", stderr);
     fprintf(stderr, "check: %u error%s, %u warning%s\n", totals[ERROR], totals[ERROR] == 1 ? "" : "s", totals[WARNING],
             totals[WARNING] == 1 ? "" : "s");
-    if (totals[ERROR] || left_some_out) _exit(status ? status : EXIT_FAILURE);
+    if (totals[ERROR] || overflowed) _exit(status ? status : EXIT_FAILURE);
     cpu_unlock_checker();
 }
 

@@ -86,8 +86,8 @@ static void check_host_waited(const struct region *region, size_t offset, size_t
     cpu_unlock_checker();
 }
 
-static __attribute__((cold)) void refuse_host(const struct region *region, const char *address, enum access_kind kind,
-                                              const char *site) {
+static __attribute__((noreturn, cold)) void refuse_host(const struct region *region, const char *address,
+                                                        enum access_kind kind, const char *site) {
     const char *title = "out-of-bounds access on the host";
     const char *advice = "Check the index, and that the allocation's size is in bytes.";
     if (on_device(region) && region->origin == FROM_DECLARATION) {
@@ -107,11 +107,11 @@ static __attribute__((cold)) void refuse_host(const struct region *region, const
     cpu_stop_program();
 }
 
-void cpu_check_host_access(const struct region *region, const char *address, size_t size, enum access_kind kind,
+void cpu_check_host_access(struct region *region, const char *address, size_t size, enum access_kind kind,
                            const char *site) {
-    if (on_device(region) || !region->shadow || !holds(region, address, size)) {
-        refuse_host(region, address, kind, site);
-    } else if (cpu_host_is_behind) {
-        check_host_waited(region, address - region->base, size, kind, site);
-    }
+    if (on_device(region) || !region->shadow || !holds(region, address, size)) refuse_host(region, address, kind, site);
+    size_t offset = address - region->base;
+    if (cpu_host_is_behind) check_host_waited(region, offset, size, kind, site);
+    // cpu_host_wrote tells a whole word by its new value, but a byte or two may well equal what they replace.
+    if (is_write(kind) && (offset % 4 || size % 4)) cpu_mark_written(region, offset, size);
 }

@@ -90,6 +90,14 @@ static struct region *live_region(const char *address) {
     return region && region->shadow ? region : NULL;
 }
 
+// A kernel may hand the host a variable's address, which is then as good as one from cudaGetSymbolAddress.
+static void notice_address(const char *from) {
+    const void *address;
+    memcpy(&address, from, sizeof address);
+    struct region *region = cpu_find_region(address);
+    if (region) region->address_given = true;
+}
+
 void cpu_check_copy(const struct operation *copy, const char *to, const char *from, size_t size) {
     struct region *source = live_region(from);
     struct region *target = live_region(to);
@@ -100,5 +108,6 @@ void cpu_check_copy(const struct operation *copy, const char *to, const char *fr
         return;
     }
     if (on_device(source)) check_copy_to_host(copy, source, from - source->base, size);
+    if (on_device(source) && size == sizeof(void *)) notice_address(from);
     if (target) cpu_mark_written(target, to - target->base, size);
 }

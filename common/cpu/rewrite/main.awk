@@ -6,7 +6,7 @@ BEGIN { count = 0 }
 
 # Some distributions put these in /usr/include, where the compiler finds them.
 function is_nvidia_library(path) {
-    return path ~ /\/(thrust|cub|cuda\/std|crt)\// ||
+    return path ~ /\/include\/(cccl\/)?(thrust|cub|cuda\/std|crt)\// ||
         path ~ /\/(cublas|curand|cufft|cusparse|cusolver|cudnn|nccl|driver_types)[^\/]*$/
 }
 

@@ -60,7 +60,7 @@ static uint64_t submit(const struct copy *copy) {
 
 // A blocking call does not wait for a copy within the device, and any call waits for one to ordinary host memory.
 // One from ordinary memory is staged: the host may reuse its buffer at once, but learns nothing by that.
-static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
+static cudaError_t start_any_copy(struct copy copy, cudaMemcpyKind kind) {
     RETURN_IF_FAILED(cpu_resolve_stream(&copy.operation.stream));
     if (!copy.width || !copy.height) return cudaSuccess;
     if (!copy.to || !copy.from) return cpu_fail(cudaErrorInvalidValue);
@@ -79,7 +79,15 @@ static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
     return cudaSuccess;
 }
 
+// Neither end is a symbol.
+static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
+    CHECKED(cpu_check_pointer_argument(&copy.operation, copy.to));
+    CHECKED(cpu_check_pointer_argument(&copy.operation, copy.from));
+    return start_any_copy(copy, kind);
+}
+
 static cudaError_t start_memset(struct copy copy) {
+    CHECKED(cpu_check_pointer_argument(&copy.operation, copy.to));
     RETURN_IF_FAILED(cpu_resolve_stream(&copy.operation.stream));
     if (!copy.width || !copy.height) return cudaSuccess;
     const struct region *to = cpu_find_region(copy.to);
@@ -147,7 +155,8 @@ static cudaError_t copy_to_symbol(struct operation operation, const void *symbol
         CHECKED(cpu_check_bad_direction(symbol, from, kind));
         return cpu_fail(cudaErrorInvalidMemcpyDirection);
     }
-    return start_copy((struct copy){operation, (char *)symbol + offset, from, size, size, size, 1, 0}, kind);
+    CHECKED(cpu_check_pointer_argument(&operation, from));
+    return start_any_copy((struct copy){operation, (char *)symbol + offset, from, size, size, size, 1, 0}, kind);
 }
 
 static cudaError_t copy_from_symbol(struct operation operation, void *to, const void *symbol, size_t size,
@@ -157,7 +166,8 @@ static cudaError_t copy_from_symbol(struct operation operation, void *to, const 
         CHECKED(cpu_check_bad_direction(to, symbol, kind));
         return cpu_fail(cudaErrorInvalidMemcpyDirection);
     }
-    return start_copy((struct copy){operation, to, (const char *)symbol + offset, size, size, size, 1, 0}, kind);
+    CHECKED(cpu_check_pointer_argument(&operation, to));
+    return start_any_copy((struct copy){operation, to, (const char *)symbol + offset, size, size, size, 1, 0}, kind);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset, cudaMemcpyKind kind) {

@@ -138,6 +138,8 @@ cudaError_t cudaDeviceReset(void) {
     cpu_flush_output();
     CHECKED(cpu_check_host_waited_for_all());
     cpu_release_all_regions();
+    cpu_reset_pool();
+    cpu_reset_heap();
     cpu_reset_errors();
     return cudaSuccess;
 }

@@ -29,7 +29,8 @@ static int count_conversions(const char *format) {
 
 static int print_later(const char *format, va_list arguments) {
     char *text;
-    if (vasprintf(&text, format, arguments) < 0) return -1;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0) return -1;
     cpu_lock(&lock);
     if (!pending) {
         pending = open_memstream(&pending_text, &pending_size);
@@ -37,7 +38,7 @@ static int print_later(const char *format, va_list arguments) {
         pending_launch = cpu_block.launch->operation.site;
     }
     // A GPU's buffer overflows by losing lines. This one prints them early.
-    fputs(text, pending);
+    fwrite(text, 1, length, pending);
     bool full = (size_t)ftell(pending) > cpu_limit(cudaLimitPrintfFifoSize);
     cpu_unlock(&lock);
     if (full) cpu_flush_output();
@@ -108,6 +109,8 @@ void cuda_cpu_free(void *pointer) {
     region->freed_at = CALL_SITE;
     cpu_release_region(region);
 }
+
+void cpu_reset_heap(void) { heap_used = 0; }
 
 // The device's clock ticks at 1 GHz.
 long cuda_cpu_clock(void) {

@@ -139,6 +139,9 @@ void cpu_release_all_regions(void) {
     cpu_lock(&lock);
     release_arena(&device, site);
     release_arena(&host, site);
+    for (struct region *region = adopted; region; region = region->next) {
+        if (region->origin == FROM_REGISTER && !region->released) release(region);
+    }
     cpu_unlock(&lock);
 }
 

@@ -93,7 +93,7 @@ struct region {
     const char *name;                // of a variable
     const char *made_at, *freed_at;  // call sites
     bool released;                   // a stream-ordered free is on record before it takes effect
-    bool address_given;              // of a variable, by cudaGetSymbolAddress
+    bool address_given;              // of a variable, by cudaGetSymbolAddress or a kernel
     struct shadow *shadow;           // the checker's
     unsigned granules_held;
     struct region *next;
@@ -115,6 +115,10 @@ bool cpu_is_arena(const void *address);
 size_t cpu_device_bytes_used(void);
 void cpu_open_device_memory(void);
 void cpu_close_device_memory(void);
+
+// allocate.c
+
+void cpu_reset_pool(void);
 
 // queue.c
 
@@ -175,6 +179,7 @@ struct region *cpu_find_shared(const void *address);
 
 void cpu_flush_output(void);
 void cpu_report_lost_output(void);
+void cpu_reset_heap(void);
 
 // source.c
 

@@ -45,6 +45,9 @@ CUDA_CPU_INLINE T atomic(T *address, Update update) {
     CUDA_CPU_ATOMIC(name, int, result)        \
     CUDA_CPU_ATOMIC(name, unsigned, result)   \
     CUDA_CPU_ATOMIC(name, unsigned long long, result)
+#define CUDA_CPU_ANY_INTEGER_ATOMIC(name, result) \
+    CUDA_CPU_INTEGER_ATOMIC(name, result)         \
+    CUDA_CPU_ATOMIC(name, long long, result)
 
 CUDA_CPU_INTEGER_ATOMIC(atomicAdd, old + value)
 CUDA_CPU_ATOMIC(atomicAdd, float, old + value)
@@ -53,13 +56,11 @@ CUDA_CPU_ATOMIC(atomicSub, int, old - value)
 CUDA_CPU_ATOMIC(atomicSub, unsigned, old - value)
 CUDA_CPU_INTEGER_ATOMIC(atomicExch, value)
 CUDA_CPU_ATOMIC(atomicExch, float, value)
-CUDA_CPU_INTEGER_ATOMIC(atomicMin, value < old ? value : old)
-CUDA_CPU_ATOMIC(atomicMin, long long, value < old ? value : old)
-CUDA_CPU_INTEGER_ATOMIC(atomicMax, value > old ? value : old)
-CUDA_CPU_ATOMIC(atomicMax, long long, value > old ? value : old)
-CUDA_CPU_INTEGER_ATOMIC(atomicAnd, (old & value))
-CUDA_CPU_INTEGER_ATOMIC(atomicOr, old | value)
-CUDA_CPU_INTEGER_ATOMIC(atomicXor, old ^ value)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicMin, value < old ? value : old)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicMax, value > old ? value : old)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicAnd, (old & value))
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicOr, old | value)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicXor, old ^ value)
 CUDA_CPU_ATOMIC(atomicInc, unsigned, old >= value ? 0 : old + 1)
 CUDA_CPU_ATOMIC(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
 

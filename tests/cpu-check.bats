@@ -2,6 +2,7 @@
 # The checker finds each seeded bug, at its line, and nothing in correct programs, with gcc and with clang.
 # shellcheck disable=SC2154 # run sets stderr and stderr_lines
 load helpers
+load lessons
 load cpu/helpers
 
 setup_file() { build_runtimes; }
@@ -29,20 +30,7 @@ finds_every_bug() {
     ((count >= 20 && !failed))
 }
 
-finds_nothing() {
-    local compiler program name failed=0 count=0
-    for compiler in $(compilers); do
-        program=$(built "$compiler" check "$1")
-        for name in $("$program"); do
-            run --separate-stderr "$program" "$name"
-            count=$((count + 1))
-            [[ $status -eq 0 && $stderr == "check: 0 errors, 0 warnings" ]] && continue
-            printf '%s, %s: status %s:\n%s\n' "$compiler" "$name" "$status" "$stderr"
-            failed=1
-        done
-    done
-    ((count >= 8 && !failed))
-}
+finds_nothing() { every_case_passes check "$1" "check: 0 errors, 0 warnings"; }
 
 @test "every seeded bug in memory and in the host's calls is found at its line" {
     finds_every_bug memory_bugs.cu

@@ -2,6 +2,7 @@
 # The counts of sectors and bank conflicts. patterns.csv is worked out by hand; docs/checking.md compares it with an H100.
 # shellcheck disable=SC2154 # run sets stderr
 load helpers
+load lessons
 load cpu/helpers
 
 setup_file() { build_runtimes; }

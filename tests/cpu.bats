@@ -2,30 +2,16 @@
 # Programs compile and run on the CPU as they do on a GPU, or fail with a message that says why.
 # shellcheck disable=SC2154 # run sets stderr and stderr_lines
 load helpers
+load lessons
 load cpu/helpers
 
 setup_file() { build_runtimes; }
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
-runs_every_case() {
-    local compiler program name count=0
-    for compiler in $(compilers); do
-        program=$(built "$compiler" fast "$1")
-        for name in $("$program"); do
-            echo "$compiler: $name"
-            run --separate-stderr "$program" "$name"
-            echo "$stderr"
-            [[ $status -eq 0 && -z $stderr ]]
-            count=$((count + 1))
-        done
-    done
-    ((count >= 8))
-}
-
 # refuses PATTERN: the program on stdin does not compile, and the message matches.
 refuses() {
     cat >mine.cu
-    run compile fast mine.cu ./mine
+    run cpu_compile fast mine.cu ./mine
     echo "$output"
     # shellcheck disable=SC2053 # it is a pattern
     [[ $status -ne 0 && $output == $1 && ! -e mine ]]
@@ -52,11 +38,11 @@ refuses() {
 }
 
 @test "every way of writing a launch or a variable gives the right answer" {
-    runs_every_case syntax.cu
+    every_case_passes fast syntax.cu ""
 }
 
 @test "locks, flags, fences and streams give the right answer on every core at once" {
-    runs_every_case idioms.cu
+    every_case_passes fast idioms.cu ""
 }
 
 @test "old warp-synchronous code runs in step, as on a GPU" {
@@ -87,7 +73,7 @@ CUDA
     mkdir -p "$folder/kernels"
     printf '#define GO(k) \\\r\n    k<<<1, 1>>>\r\n__global__ void say(int *p) {\r\n    *p = N;\r\n}\r\n' >"$folder/kernels/say.cuh"
     printf '#include "kernels/say.cuh"\r\nint main() {\r\n    GO(say)(NULL);\r\n    cudaDeviceSynchronize();\r\n}\r\n' >"$folder/my file.cu"
-    compile check "$folder/my file.cu" "$folder/my program" -D N=3 -lm
+    cpu_compile check "$folder/my file.cu" "$folder/my program" -D N=3 -lm
     run --separate-stderr "$folder/my program"
     [[ $status -eq 1 && ${stderr_lines[0]} == "$folder/kernels/say.cuh:4: error: null pointer used in a kernel" ]]
     [[ ${stderr_lines[1]} == "    | *p = N;" ]]
@@ -99,19 +85,19 @@ CUDA
     echo 'int main() {}' >mine.cu
     BUILD=$BUILD cub/common/cpu/compile.sh fast mine.cu ./mine
     touch include/cub/cub.cuh
-    run -1 compile fast mine.cu ./mine -isystem "$PWD/include" -include cub/cub.cuh
+    run -1 cpu_compile fast mine.cu ./mine -isystem "$PWD/include" -include cub/cub.cuh
     [[ $output == *"does not support NVIDIA's libraries"* ]]
 }
 
 @test "a library's folder and name may be separate arguments" {
     echo 'int main() {}' >mine.cu
-    run -0 compile fast mine.cu ./mine -L . -l m
+    run -0 cpu_compile fast mine.cu ./mine -L . -l m
     [[ -z $output ]]
 }
 
 @test "a kernel prints what follows a null character" {
     echo '__global__ void k() { printf("a%cb", 0); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >mine.cu
-    compile fast mine.cu ./mine
+    cpu_compile fast mine.cu ./mine
     [[ $(./mine | tr '\0' 0) == a0b ]]
 }
 
@@ -130,7 +116,7 @@ int main(int, char **argv) {
     puts(cudaGetErrorName(cudaDeviceSynchronize()));
 }
 CUDA
-    compile fast mine.cu ./mine
+    cpu_compile fast mine.cu ./mine
     run --separate-stderr ./mine host
     [[ $output == cudaErrorIllegalAddress && $stderr == "mine.cu:1: error: host pointer used in a kernel"* ]]
     run --separate-stderr ./mine device
@@ -180,11 +166,11 @@ CUDA
 
 @test "compile.sh refuses bad usage, a missing file, and to overwrite the source" {
     echo 'int main() {}' >mine.cu
-    run -2 compile quick mine.cu mine
+    run -2 cpu_compile quick mine.cu mine
     [[ $output == usage:* ]]
-    run -2 compile fast absent.cu mine
+    run -2 cpu_compile fast absent.cu mine
     [[ $output == *absent.cu* ]]
-    run -2 compile fast mine.cu ./mine.cu
+    run -2 cpu_compile fast mine.cu ./mine.cu
     [[ $(cat mine.cu) == 'int main() {}' ]]
 }
 

@@ -46,7 +46,7 @@ c_program() {
     echo "$program"
 }
 
-# cpu_compile fast|check SOURCE OUTPUT
+# cpu_compile fast|check SOURCE OUTPUT [FLAG...]
 cpu_compile() { BUILD=$MAKE_BUILD "$ROOT/common/cpu/compile.sh" "$@"; }
 
 # altered_lesson NUMBER SED_SCRIPT: copies a lesson with that edit, which must change something, and prints the copy's path.

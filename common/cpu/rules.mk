@@ -1,4 +1,5 @@
 # Builds CUDA programs to run on the CPU. Paths are relative to the repository's root.
+# compile.sh also runs this file on its own, so only the lint targets may use what other makefiles define.
 #
 #   $(BUILD)/cpu/LESSON      runs a lesson
 #   $(BUILD)/check/LESSON    checks it, and counts its memory traffic
@@ -18,18 +19,17 @@ CPU_TOOLS := common/cpu/compile.sh common/cpu/check/watched-calls.txt $(wildcard
 CPU_FAST_SOURCES := $(wildcard common/cpu/runtime/*.c)
 CPU_CHECK_SOURCES := $(CPU_FAST_SOURCES) $(wildcard common/cpu/check/*.c)
 
-.PHONY: cpu-runtime check-runtime cpu-always
+.PHONY: cpu-runtime check-runtime FORCE
 cpu-runtime: $(CPU_RUNTIME)/fast.a
 check-runtime: $(CPU_RUNTIME)/check.a
 
 # Each stamp holds a command line, and is touched only when that changes.
-cpu_quote = '$(subst ','\'',$(1))'
-$(CPU_RUNTIME)/runtime.stamp: CPU_SETTINGS = $(CXX) $(CPU_RUNTIME_FLAGS) $(CPU_CHECK_SOURCES)
-$(CPU_RUNTIME)/lessons.stamp: CPU_SETTINGS = $(CXX) $(CPPFLAGS) $(CXXFLAGS)
-$(CPU_RUNTIME)/runtime.stamp $(CPU_RUNTIME)/lessons.stamp: cpu-always
+$(CPU_RUNTIME)/runtime.stamp: export CPU_SETTINGS = $(CXX) $(CPU_RUNTIME_FLAGS) $(CPU_CHECK_SOURCES)
+$(CPU_RUNTIME)/lessons.stamp: export CPU_SETTINGS = $(CXX) $(CPPFLAGS) $(CXXFLAGS)
+$(CPU_RUNTIME)/runtime.stamp $(CPU_RUNTIME)/lessons.stamp: FORCE
 	@mkdir -p $(@D)
 	@command -v $(firstword $(CXX)) >/dev/null || { echo '$(CXX) was not found. Install g++ or clang, or set CXX.' >&2; exit 2; }
-	@settings=$$(echo $(call cpu_quote,$(CPU_SETTINGS)) && $(CXX) --version) && \
+	@settings=$$(echo "$$CPU_SETTINGS" && $(CXX) --version) && \
 	    { [ "$$settings" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$settings" >$@; }
 
 CPU_RUNTIME_CC = $(CXX) $(CPU_RUNTIME_FLAGS) $(if $(filter %/indices.c,$<),-gdwarf-4)
@@ -72,7 +72,7 @@ lint-cpu-runtime:
 	    $$compiler $(CPU_RUNTIME_FLAGS) $(CPU_WARNINGS) -fsyntax-only $(CPU_FAST_SOURCES) && \
 	    $$compiler $(CPU_RUNTIME_FLAGS) $(CPU_WARNINGS) -fsyntax-only -DCUDA_ON_CPU_CHECK $(CPU_CHECK_SOURCES) || exit; \
 	done
-	@clang-tidy --quiet $(CPU_CHECK_SOURCES) -- $(CPU_RUNTIME_FLAGS) -DCUDA_ON_CPU_CHECK
+	@$(TIDY) $(CPU_CHECK_SOURCES) -- $(CPU_RUNTIME_FLAGS) -DCUDA_ON_CPU_CHECK
 
 # Programs see these as system headers, in which compilers keep quiet, so they are also compiled on their own.
 lint-cpu-headers:
@@ -80,7 +80,7 @@ lint-cpu-headers:
 	    g++ $(CPU_HEADER_FLAGS) $(CPU_WARNINGS) $$mode -fsyntax-only /dev/null && \
 	    clang++ $(CPU_HEADER_FLAGS) $(CPU_WARNINGS) $$mode -fsyntax-only /dev/null || exit; \
 	done
-	@clang-tidy --quiet common/cpu/include/cuda.h -- $(CPU_HEADER_FLAGS) -Wno-pragma-once-outside-header
+	@$(TIDY) common/cpu/include/cuda.h -- $(CPU_HEADER_FLAGS) -Wno-pragma-once-outside-header
 
 # The seeded bugs are built as the checker builds them: an optimiser would see through some.
 lint-cpu-programs: check-runtime

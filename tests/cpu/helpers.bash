@@ -1,4 +1,4 @@
-# What the CPU back end's tests share. Load it after ../helpers.
+# What the CPU back end's tests share. Load it after ../helpers and ../lessons.
 
 CPU_TESTS=$ROOT/tests/cpu
 
@@ -23,20 +23,34 @@ build_runtimes() {
     done
 }
 
-# compile_with COMPILER MODE SOURCE OUTPUT [FLAG...]
-compile_with() { CXX=$1 BUILD=$(build_for "$1") "$ROOT/common/cpu/compile.sh" "${@:2}"; }
-compile() { compile_with "${CXX:-c++}" "$@"; }
-
 # Prints the path of tests/cpu/SOURCE as built in MODE by COMPILER, building it once in a run: built COMPILER MODE SOURCE
 built() {
-    local program=$BATS_RUN_TMPDIR/cpu/${1##*/}/$2/${3%.cu}
-    [[ -x $program ]] || compile_with "$1" "$2" "$CPU_TESTS/$3" "$program" >&2 || return
+    local program=$BATS_RUN_TMPDIR/cpu/${1##*/}/$2/${3%.cu} build
+    build=$(build_for "$1")
+    [[ -x $program ]] || CXX=$1 MAKE_BUILD=$build cpu_compile "$2" "$CPU_TESTS/$3" "$program" >&2 || return
     echo "$program"
+}
+
+# Every case in SOURCE succeeds, with either compiler, and prints just this on stderr: every_case_passes MODE SOURCE STDERR
+# shellcheck disable=SC2154 # run sets status and stderr
+every_case_passes() {
+    local compiler program name failed=0 count=0
+    for compiler in $(compilers); do
+        program=$(built "$compiler" "$1" "$2")
+        for name in $("$program"); do
+            run --separate-stderr "$program" "$name"
+            count=$((count + 1))
+            [[ $status -eq 0 && $stderr == "$3" ]] && continue
+            printf '%s, %s: status %s:\n%s\n' "$compiler" "$name" "$status" "$stderr"
+            failed=1
+        done
+    done
+    ((count >= 8 && !failed))
 }
 
 # Compiles the program on stdin, as mine.cu in the current folder, and runs it: run_source MODE [ARG...]
 run_source() {
     cat >mine.cu
-    compile "$1" mine.cu ./mine
+    cpu_compile "$1" mine.cu ./mine
     run --separate-stderr ./mine "${@:2}"
 }

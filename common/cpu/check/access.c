@@ -107,7 +107,7 @@ static inline void track_written(struct attempt access, struct region *region, s
         memset(shadow->written, 0, region->size / 4 + 1);
     }
     bool reads = !is_write(access.kind) || access.kind == ATOMIC;
-    if (reads && !(shadow->written[offset / 4] >> offset % 4 & 1)) report_unwritten(access, region);
+    if (reads && !is_written(region, offset)) report_unwritten(access, region);
     if (!is_write(access.kind)) return;
     if (access.size == 4 && offset % 4 == 0) {
         shadow->written[offset / 4] = 0xf;
@@ -120,8 +120,7 @@ static inline void track_written(struct attempt access, struct region *region, s
 static inline __attribute__((always_inline)) struct region *judge(struct attempt access) {
     if (is_write(access.kind) && cpu_write_is_unsettled) cpu_settle_write();
     if (is_private(access.address)) return NULL;
-    struct region *region =
-        cuda_cpu_is_shared(access.address) ? cpu_find_shared(access.address) : cpu_find_region(access.address);
+    struct region *region = region_in_kernel(access.address);
     if (!region) {
         if (!is_write(access.kind) && within(access.address, program_start, program_data - program_start)) return NULL;
         refuse_stranger(access);

@@ -30,6 +30,15 @@ static inline const char *verb_for(enum access_kind kind) {
     return kind == ATOMIC ? "updates" : is_write(kind) ? "writes" : "reads";
 }
 
+static inline bool is_written(const struct region *region, size_t offset) {
+    return region->shadow->written[offset / 4] >> offset % 4 & 1;
+}
+
+// As cpu_find_region, for a kernel's thread, which also has shared memory.
+static inline struct region *region_in_kernel(const void *address) {
+    return cuda_cpu_is_shared(address) ? cpu_find_shared(address) : cpu_find_region(address);
+}
+
 // The bytes of word `word` that lie in [start, end).
 static inline unsigned bytes_of_word(size_t word, size_t start, size_t end) {
     unsigned bytes = 0xf;

@@ -14,7 +14,7 @@ static struct progress blocking_streams;  // the default stream waits for all of
 static struct progress *running;
 
 static struct past_operation *history;
-static size_t history_count;
+static size_t history_count, history_capacity;
 
 uint32_t cpu_now, cpu_operation_start, cpu_settled_before;
 bool cpu_host_is_behind, cpu_streams_in_use;
@@ -50,7 +50,11 @@ const struct past_operation *cpu_operation_at(uint32_t time) {
     found = 0;
     for (size_t end = history_count; found + 1 < end;) {
         size_t middle = (found + end) / 2;
-        *(history[middle].start <= time ? &found : &end) = middle;
+        if (history[middle].start <= time) {
+            found = middle;
+        } else {
+            end = middle;
+        }
     }
     return &history[found];
 }
@@ -65,8 +69,10 @@ bool cpu_precedes_operation(uint32_t time) { return precedes(time, running); }
 bool cpu_precedes_host(uint32_t time) { return precedes(time, &host); }
 
 static void remember(struct past_operation operation) {
-    if ((history_count & (history_count + 1)) == 0)
-        history = cpu_resize(history, 2 * (history_count + 1) * sizeof *history);
+    if (history_count == history_capacity) {
+        history_capacity = 2 * history_capacity + 64;
+        history = cpu_resize(history, history_capacity * sizeof *history);
+    }
     history[history_count++] = operation;
 }
 

@@ -85,7 +85,11 @@ static size_t block_at(uint32_t time) {
     size_t found = 0;
     for (size_t end = block_count; found + 1 < end;) {
         size_t middle = (found + end) / 2;
-        *(blocks[middle].start <= time ? &found : &end) = middle;
+        if (blocks[middle].start <= time) {
+            found = middle;
+        } else {
+            end = middle;
+        }
     }
     return found;
 }

@@ -20,10 +20,6 @@ void cpu_mark_written(struct region *region, size_t offset, size_t size) {
     if (last > first + 1) memset(written + first + 1, 0xf, last - first - 1);
 }
 
-static bool is_written(const struct region *region, size_t offset) {
-    return region->shadow->written[offset / 4] >> offset % 4 & 1;
-}
-
 static bool starts_untouched(const struct region *region) {
     return region->origin == FROM_MALLOC && (region->space == CUDA_CPU_PINNED || region->space == CUDA_CPU_MANAGED);
 }

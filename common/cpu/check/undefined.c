@@ -55,7 +55,7 @@ void __ubsan_handle_out_of_bounds(const struct bad_index *problem, uintptr_t ind
 
 void __ubsan_handle_type_mismatch_v1(const struct bad_pointer *problem, const char *address) {
     // Locals are in registers on a GPU, or laid out to suit.
-    if (in_kernel() && (cuda_cpu_is_shared(address) || cpu_find_region(address))) {
+    if (in_kernel() && region_in_kernel(address)) {
         cpu_report_misaligned(address, (size_t)1 << problem->log_alignment, CALL_SITE);
     }
 }
@@ -65,7 +65,7 @@ void __ubsan_handle_alignment_assumption(void) {}
 // NOLINTEND(bugprone-reserved-identifier)
 
 void cpu_report_misaligned(const char *address, size_t alignment, const char *site) {
-    const struct region *region = cuda_cpu_is_shared(address) ? cpu_find_shared(address) : cpu_find_region(address);
+    const struct region *region = region_in_kernel(address);
     cpu_fault(
         cudaErrorMisalignedAddress, site, "misaligned access",
         "%s needs an address that is a multiple of %zu, and uses byte %td of %s.\n"

@@ -12,7 +12,7 @@ typedef struct {
 } Matrices;
 
 // C's tiles, one for each block, are numbered along blockIdx.x alone, since a grid's y stops at 65535.
-static inline size_t count_tiles(Matrices p, int rows, int columns) {
+__host__ __device__ static inline size_t count_tiles(Matrices p, int rows, int columns) {
     return blocks_for(p.m, rows) * blocks_for(p.n, columns);
 }
 
@@ -20,9 +20,13 @@ typedef struct {
     size_t row, column;
 } Corner;
 
-__device__ static inline Corner tile_corner(Matrices p, int rows, int columns) {
+__device__ static inline Corner corner_of_tile(Matrices p, int rows, int columns, unsigned number) {
     unsigned across = (unsigned)blocks_for(p.n, columns);
-    return Corner{(size_t)(blockIdx.x / across) * rows, (size_t)(blockIdx.x % across) * columns};
+    return Corner{(size_t)(number / across) * rows, (size_t)(number % across) * columns};
+}
+
+__device__ static inline Corner tile_corner(Matrices p, int rows, int columns) {
+    return corner_of_tile(p, rows, columns, blockIdx.x);
 }
 
 // One element of C in double precision, and the sum of |a||b| over its terms, which rounding errors scale with.

@@ -32,6 +32,16 @@ holds_up() {
     "$GENERATE" | in_parallel holds_up cpu split-wmma 70 67 10
 }
 
+@test "the error of that path does not grow with k" {
+    "$GENERATE" constant 2 2 400000 1 a b
+    table=$(CUDA_CPU_CORES=1 lesson cpu 09 --size 2x2x400000 --rung split-wmma --a a --b b)
+    [[ $table == *"error "?.?e-0[89]* ]]
+}
+
+@test "a tile in doubt is found, however many there are" {
+    CUDA_CPU_CORES=1 holds_up cpu split-wmma 260 200 70 not_finite
+}
+
 @test "on a GPU both split rungs hold up, within twice cuBLAS's error" {
     need_gpu
     PEER=$BATS_TEST_TMPDIR/cublas_product
@@ -40,6 +50,10 @@ holds_up() {
     [ -n "$rungs" ]
     "$GENERATE" | in_parallel holds_up gpu "$rungs" 769 771 130
     "$GENERATE" | in_parallel holds_up gpu "$rungs" 150 132 4100
+    for shape in '37 2100 917' '700 3 500' '20 33 300'; do # every rung takes the same path on these
+        # shellcheck disable=SC2086 # three words
+        "$GENERATE" | in_parallel holds_up gpu split-wmma $shape
+    done
 }
 
 @test "plain half precision is labelled, and the judge can tell it from float32" {
@@ -51,7 +65,7 @@ holds_up() {
 
 @test "ordinary data stays on the tensor cores" {
     # With the fall-back replaced by a NaN, a tile that needs it is wrong.
-    source=$(altered_lesson 09 's/plain_tile<16.*/if (threadIdx.x == 0) p.c[corner.row * p.n + corner.column] = NAN;/')
+    source=$(altered_lesson 09 's/plain_tile<SIDE.*/plan.p.c[corner.row * plan.p.n + corner.column] = NAN;/')
     cpu_compile fast "$source" no_fall_back
     ./no_fall_back --size 128x192x256 --rung split-wmma
     export CUDA_CPU_CORES=1 # more SMs would cut k into shares too short for wide data

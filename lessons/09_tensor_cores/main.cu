@@ -2,7 +2,7 @@
 // fast, coarse products make one accurate one (the method of Ootomo and Yokota, 2022).
 // Build: nvcc lessons/09_tensor_cores/main.cu -o tensor_cores      Run: ./tensor_cores --size 2048
 //
-// Every rung takes three steps: prepare (scale, split, pack), multiply, and finish (check, and redo what is in doubt).
+// Every rung takes three steps: prepare (scale, split, pack), multiply and check, and finish (redo what is in doubt).
 #include <cuda_fp16.h>
 #include <mma.h>
 
@@ -23,7 +23,7 @@ enum { WMMA, WGMMA };
 __device__ int built_with[] = {HAS_WMMA, HAS_WGMMA};
 
 // A *line* is a row of A or a column of B: k floats. A *piece* is 8 halves of one line, 16 bytes.
-enum { TILE = 128, SLAB = 64, PIECE = 8, PIECES = SLAB / PIECE, WARP = 32 };
+enum { TILE = 128, SLAB = 64, PIECE = 8, PIECES = SLAB / PIECE, WARP = 32, WARPS = 8 };  // 8 warps multiply a tile
 
 // SLAB steps of k for the TILE lines of a tile, laid out just as Hopper's tensor cores want them in shared memory: in
 // *bricks* of one piece from each of 8 lines.
@@ -38,10 +38,10 @@ __device__ int place(int part, int line, int piece) {
 
 // What prepare finds out about a line.
 typedef struct alignas(16) {
-    float unit;         // the power of two by which it was divided; 0 if it was too extreme for that
-    float mean_square;  // of its scaled entries
-    float significant;  // how many entries lie within 2^-24 of the largest
-    unsigned lossy;     // whether some entry is too small for two halves to hold it well
+    float unit;         // the power of two by which it was divided
+    float mean_square;  // of its entries
+    float root_terms;   // a row's times a column's estimates how many terms of their product matter
+    float least;        // a row's plus a column's is the least scaled result that outweighs what their halves lost
 } Line;
 
 // A or B, prepared.
@@ -58,8 +58,11 @@ typedef struct {
     Matrices p;
     Operand a, b;
     size_t slabs, slabs_each, shares;
-    float *partial;  // [share][row][column]; C itself if there is one share
-    bool fits;       // in the scratch memory
+    float *partial;       // [share][row][column]; C itself if there is one share
+    double *reports;      // [tile of C][share][warp]: what multiply makes of its results
+    unsigned *any_doubt;  // whether some report is below zero
+    float least;          // for a lossy line
+    bool fits;            // in the scratch memory
 } Plan;
 
 struct Job {
@@ -173,10 +176,12 @@ __device__ void prepare_line(const Plan &plan, const Operand &to, size_t line, c
     atomicAdd(&tally->significant, significant);
     __syncthreads();
     if (threadIdx.y > 0) return;
-    // Below 2^-13, LOW is a denormal half, and no longer has 11 bits.
-    bool lossy = tally->largest && __uint_as_float(tally->smallest + 1) * scale < 1.0f / (1 << 13);
-    found_in(to, share)[line] =
-        Line{ordinary ? 1 / scale : 0, (float)tally->mean_square, (float)tally->significant, lossy};
+    bool lossy = __uint_as_float(tally->smallest + 1) * scale < 1.0f / (1 << 13);  // LOW is then a denormal half
+    float unit = ldexpf(1, exponent - 14), root_terms = tally->significant / sqrtf((float)length);
+    Line found = {unit, tally->mean_square * unit * unit, root_terms, lossy ? plan.least : 0};
+    if (!ordinary) found = Line{0, 0, 0, INFINITY};                // passes no check
+    if (!tally->largest) found = Line{0, 0, INFINITY, -INFINITY};  // zeros are exact, with any ordinary partner
+    found_in(to, share)[line] = found;
 }
 
 // A block takes one brick's lines, x picking the line: first the rows of A, then the columns of B.
@@ -187,6 +192,7 @@ __global__ void __launch_bounds__(BRICK *MOST_WORKERS) prepare(Plan plan) {
     Tally *tally = &tallies[threadIdx.x];
     if (threadIdx.y == 0) *tally = Tally{0, UINT_MAX, 0, 0};
     __syncthreads();
+    if (blockIdx.x + blockIdx.y + threadIdx.x + threadIdx.y == 0) *plan.any_doubt = 0;
     Matrices p = plan.p;
     size_t row = (size_t)blockIdx.x * BRICK + threadIdx.x, column = row - plan.a.tiles * TILE;
     if (blockIdx.x >= plan.a.tiles * TILE / BRICK) {
@@ -198,7 +204,7 @@ __global__ void __launch_bounds__(BRICK *MOST_WORKERS) prepare(Plan plan) {
     }
 }
 
-// ---- Step 2: multiply
+// ---- Step 2: multiply and check
 //
 // a b = high(a) high(b) + (low(a) high(b) + high(a) low(b)) / 2^11, and a last product too small to matter.
 // Tensor cores truncate as they add, where ordinary cores round, and over a long k that bias would pile up. So the
@@ -211,6 +217,7 @@ typedef struct {
     size_t share, top, left;
     int slabs;
     const Slab *a, *b;
+    const Line *rows, *columns;
 } Task;
 
 __host__ __device__ size_t count_tasks(const Plan &plan) { return plan.shares * plan.a.tiles * plan.b.tiles; }
@@ -223,44 +230,74 @@ __device__ Task find_task(const Plan &plan, unsigned number) {
     Task task = {share, row * TILE, column * TILE, (int)(first_slab(plan, share + 1) - first)};
     task.a = plan.a.packed + row * plan.slabs + first;
     task.b = plan.b.packed + column * plan.slabs + first;
+    task.rows = found_in(plan.a, share) + task.top;
+    task.columns = found_in(plan.b, share) + task.left;
     return task;
 }
 
-// Where a task's results go.
+// What one thread has seen of a task's results. The walkthrough derives the limits that they are held to.
+enum { FEWEST_TERMS = 32 };
 typedef struct {
-    const Line *of_rows, *of_columns;
-    float *corner;
-    size_t stride;
-    int rows, columns;  // within the matrix
-} Output;
+    bool doubtful;
+    double surplus;  // of the results' squares, over those of sums of FEWEST_TERMS typical terms
+} Findings;
 
-__device__ Output find_output(const Plan &plan, const Task &task) {
+// The & is not &&, whose branch would hold up the loads.
+__device__ bool is_trustworthy(float scaled, Line row, Line column) {
+    bool outweighs_losses = fabsf(scaled) >= row.least + column.least;
+    bool enough_terms = row.root_terms * column.root_terms >= FEWEST_TERMS;
+    return outweighs_losses & enough_terms;
+}
+
+// A warp's results leave through a *patch* of shared memory, so that each lane gets one column and each store is a
+// whole row. On the way they are checked and unscaled. The padding spreads the rows over the banks.
+enum { PATCH_ROWS = 16, PATCH_PITCH = WARP + 8 };
+typedef float Patch[PATCH_ROWS][PATCH_PITCH];
+
+__device__ void store_patch(const Plan &plan, const Task &task, const Patch patch, int top, int left, const Line *rows,
+                            Line column, Findings *seen) {
+    int lane = threadIdx.x % WARP;
+    float elements[PATCH_ROWS], mean_squares = 0;
+    __syncwarp();
+    for (int r = 0; r < PATCH_ROWS; r++) {
+        seen->doubtful |= !is_trustworthy(patch[r][lane], rows[r], column);
+        elements[r] = patch[r][lane] * (rows[r].unit * column.unit);
+        seen->surplus += (double)elements[r] * elements[r];
+        mean_squares += rows[r].mean_square;
+    }
+    seen->surplus -= FEWEST_TERMS * (double)mean_squares * column.mean_square;
+    __syncwarp();
+
     Matrices p = plan.p;
-    Output out = {found_in(plan.a, task.share) + task.top, found_in(plan.b, task.share) + task.left};
-    out.corner = plan.partial + (task.share * p.m + task.top) * p.n + task.left;
-    out.stride = p.n;
-    out.rows = (int)smaller(p.m - task.top, TILE);
-    out.columns = (int)smaller(p.n - task.left, TILE);
-    return out;
+    size_t y = task.top + top, x = task.left + left + lane;
+    int inside = y < p.m && x < p.n ? (int)smaller(p.m - y, PATCH_ROWS) : 0;
+    float *out = plan.partial + (task.share * p.m + y) * p.n + x;
+    for (int r = 0; r < PATCH_ROWS; r++, out += p.n) {
+        if (r < inside) *out = elements[r];
+    }
 }
 
-__device__ float unscale(const Output &out, int row, int column, float scaled) {
-    return scaled * (__ldg(&out.of_rows[row].unit) * __ldg(&out.of_columns[column].unit));
+// Every lane gets the sum.
+__device__ double warp_sum(double sum) {
+    for (int half = WARP / 2; half > 0; half /= 2) sum += __shfl_xor_sync(0xffffffff, sum, half);
+    return sum;
 }
 
-// Stores two neighbours, the first in an even column.
-__device__ void store_pair(const Output &out, int row, int column, float x, float y) {
-    float *at = out.corner + row * out.stride + column;
-    int inside = row < out.rows ? out.columns - column : 0;
-    bool together = out.stride % 2 == 0;
-    if (inside > 0 && together) __stwb((float2 *)at, make_float2(x, y));
-    if (inside > 0 && !together) at[0] = x;
-    if (inside > 1 && !together) at[1] = y;
+// A tile is trusted if its reports add up to zero or more.
+__device__ double *reports_on(const Plan &plan, size_t row, size_t column) {
+    return plan.reports + (row / TILE * plan.b.tiles + column / TILE) * plan.shares * WARPS;
 }
 
-// Rungs 1 and 2. With wmma, a warp as a whole multiplies *fragments* of F x F, held in its lanes' registers. Eight
-// warps take DOWN x ACROSS fragments each. PARTS is 1 for the high parts alone, and 2 for the split product.
-enum { WMMA_BLOCK = 8 * WARP };
+__device__ void write_report(const Plan &plan, const Task &task, Findings seen) {
+    double surplus = warp_sum(seen.doubtful ? -INFINITY : seen.surplus);
+    if (threadIdx.x % WARP > 0) return;
+    reports_on(plan, task.top, task.left)[task.share * WARPS + threadIdx.x / WARP] = surplus;
+    if (surplus < 0) atomicOr(plan.any_doubt, 1);
+}
+
+// Rungs 1 and 2. With wmma, a warp as a whole multiplies *fragments* of F x F, held in its lanes' registers. Each
+// warp takes DOWN x ACROSS fragments. PARTS is 1 for the high parts alone, and 2 for the split product.
+enum { WMMA_BLOCK = WARPS * WARP };
 
 #if HAS_WMMA
 enum { F = 16, DOWN = 4, ACROSS = 2 };
@@ -307,28 +344,13 @@ __device__ void multiply_fragments(Sums &total, Sums &small, FragmentOfA (*a)[DE
     }
     for (int e = 0; e < Sums::num_elements; e++) total.x[e] += fresh.x[e];
 }
-
-// Which lane holds which element is the compiler's secret, so a fragment leaves through shared memory.
-__device__ void store_fragment(const Output &out, int top, int left, Sums &total, const Sums &small) {
-    __shared__ __align__(32) float landings[WMMA_BLOCK / WARP][F * F];
-    float *landing = landings[threadIdx.x / WARP];
-    for (int e = 0; e < Sums::num_elements; e++) total.x[e] += small.x[e] / LOW_SCALE;
-    store_matrix_sync(landing, total, F, mem_row_major);
-    __syncwarp();
-    for (int first = 0; first < F * F; first += 2 * WARP) {
-        int e = first + threadIdx.x % WARP * 2, row = top + e / F, column = left + e % F;
-        float x = unscale(out, row, column, landing[e]), y = unscale(out, row, column + 1, landing[e + 1]);
-        store_pair(out, row, column, x, y);
-    }
-    __syncwarp();
-}
 #endif
 
 template <int PARTS>
 __global__ void __launch_bounds__(WMMA_BLOCK) multiply_wmma(Plan plan) {
 #if HAS_WMMA
-    __shared__ __align__(32) HalfSlab a[PARTS];
-    __shared__ __align__(32) HalfSlab b[PARTS];
+    __shared__ __align__(32) HalfSlab shared[2 * PARTS];
+    HalfSlab *a = shared, *b = shared + PARTS;
     Task task = find_task(plan, blockIdx.x);
     int warp = threadIdx.x / WARP, top = warp / 4 * DOWN * F, left = warp % 4 * ACROSS * F;
     Sums total[DOWN * ACROSS], small[DOWN * ACROSS];
@@ -360,11 +382,19 @@ __global__ void __launch_bounds__(WMMA_BLOCK) multiply_wmma(Plan plan) {
         __syncthreads();
     }
 
-    Output out = find_output(plan, task);
+    // The slabs are done with, so the patches can have their memory. A row of fragments fills one.
+    Patch *patch = (Patch *)shared + warp;
+    Line column = task.columns[left + threadIdx.x % WARP];
+    Findings seen = {};
 #pragma unroll
-    for (int i = 0; i < DOWN * ACROSS; i++) {
-        store_fragment(out, top + i / ACROSS * F, left + i % ACROSS * F, total[i], small[i]);
+    for (int i = 0; i < DOWN * ACROSS; top += F) {
+        for (int c = 0; c < ACROSS; c++, i++) {
+            for (int e = 0; e < Sums::num_elements; e++) total[i].x[e] += small[i].x[e] / LOW_SCALE;
+            store_matrix_sync(**patch + c * F, total[i], PATCH_PITCH, mem_row_major);
+        }
+        store_patch(plan, task, *patch, top, left, &task.rows[top], column, &seen);
     }
+    write_report(plan, task, seen);
 #endif
 }
 
@@ -410,7 +440,8 @@ __device__ void copy_slab(Slab *to, const Slab *from, uint64_t *barrier) {
 }
 
 // A descriptor tells wgmma, in units of 16 bytes, where the first brick is (bits 0-13), how far it is to the next
-// piece's brick (bits 16-29), and how far to the brick of the next 8 lines (bits 32-45).
+// piece's brick (bits 16-29), and how far to the brick of the next 8 lines (bits 32-45). A piece is 16
+// bytes too, so adding place(...) to a descriptor moves it there.
 __device__ uint64_t describe(const uint4 *first) {
     return (shared_address(first) / 16 & 0x3fff) | (uint64_t)BRICK << 16 | (uint64_t)(PIECES * BRICK) << 32;
 }
@@ -423,7 +454,7 @@ enum { SUMS = 64 };
 
 // Starts d = a b, or d += a b if `add`, for 64 lines of a, 128 lines of b and two pieces of k. The closing 1, 1, 0, 0
 // ask that neither be negated or transposed.
-__device__ void wgmma(float *d, const uint4 *a, const uint4 *b, int add) {
+__device__ void wgmma(float *d, uint64_t a, uint64_t b, int add) {
     asm volatile(
         "{ .reg .pred p; setp.ne.b32 p, %66, 0; wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
         "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, %21, %22, "
@@ -431,7 +462,7 @@ __device__ void wgmma(float *d, const uint4 *a, const uint4 *b, int add) {
         "%44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
         "}, %64, %65, p, 1, 1, 0, 0; }"
         : ALL_SUMS(d)
-        : "l"(describe(a)), "l"(describe(b)), "r"(add));
+        : "l"(a), "l"(b), "r"(add));
 }
 
 // wgmmas are started in groups, between begin and commit. wait returns when all but the newest PENDING groups are
@@ -461,27 +492,46 @@ __device__ void fetch_slabs(const Plan &plan, Stage *stages, uint64_t *filled, u
     }
 }
 
+// A warp holds 16 rows. Of every 8 columns, a lane has a pair in row lane / 4, and the pair 8 rows below.
+__device__ void store_sums(const Plan &plan, const Task &task, float *total, const float *small) {
+    __shared__ __align__(8) Patch patches[WARPS];
+    int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP, top = warp * PATCH_ROWS;
+    for (int i = 0; i < SUMS; i++) total[i] += small[i] / LOW_SCALE;
+    Line rows[PATCH_ROWS], columns[TILE / WARP];  // all loaded at once, so that there is only one wait
+    for (int r = 0; r < PATCH_ROWS; r++) rows[r] = task.rows[top + r];
+    for (int c = 0; c < TILE / WARP; c++) columns[c] = task.columns[c * WARP + lane];
+    Findings seen = {};
+#pragma unroll
+    for (int c = 0; c < TILE / WARP; c++, total += PATCH_ROWS) {
+        for (int i = 0; i < PATCH_ROWS; i++) {
+            patches[warp][lane / 4 + i / 2 % 2 * 8][i / 4 * 8 + lane % 4 * 2 + i % 2] = total[i];
+        }
+        store_patch(plan, task, patches[warp], top, c * WARP, rows, columns[c], &seen);
+    }
+    write_report(plan, task, seen);
+}
+
 __device__ void multiply_slabs(const Plan &plan, const Stage *stages, uint64_t *filled, uint64_t *emptied) {
-    int top = threadIdx.x / WARPGROUP * 64, lane = threadIdx.x % WARP;
+    // The shuffle only shows the compiler that all lanes agree, so that it keeps the descriptors once for the warp.
+    int top = __shfl_sync(0xffffffff, threadIdx.x / WARPGROUP * 64, 0), lane = threadIdx.x % WARP;
     unsigned turn = 0;
     for (unsigned number = blockIdx.x; number < count_tasks(plan); number += gridDim.x) {
         Task task = find_task(plan, number);
         float total[SUMS] = {}, fresh[SUMS] = {}, small[SUMS] = {};
         for (int slab = 0; slab < task.slabs; slab++, turn++) {
             const Stage *stage = &stages[turn % STAGES];
-            const uint4 *a_high = &stage->a.pieces[place(HIGH, top, 0)], *b_high = &stage->b.pieces[place(HIGH, 0, 0)];
-            const uint4 *a_low = &stage->a.pieces[place(LOW, top, 0)], *b_low = &stage->b.pieces[place(LOW, 0, 0)];
+            uint64_t a = describe(&stage->a.pieces[place(HIGH, top, 0)]), b = describe(stage->b.pieces);
             barrier_wait(&filled[turn % STAGES], turn / STAGES + 1);
 #pragma unroll
             for (int first = 0; first < PIECES; first += PIECES / 2) {  // half a slab, as in rung 2
                 wgmma_begin();
                 for (int i = first; i < first + PIECES / 2; i += 2) {
-                    wgmma(fresh, a_high + i * BRICK, b_high + i * BRICK, i > first);
+                    wgmma(fresh, a + place(HIGH, 0, i), b + place(HIGH, 0, i), i > first);
                 }
                 wgmma_commit();
                 for (int i = first; i < first + PIECES / 2; i += 2) {
-                    wgmma(small, a_low + i * BRICK, b_high + i * BRICK, true);
-                    wgmma(small, a_high + i * BRICK, b_low + i * BRICK, true);
+                    wgmma(small, a + place(LOW, 0, i), b + place(HIGH, 0, i), true);
+                    wgmma(small, a + place(HIGH, 0, i), b + place(LOW, 0, i), true);
                 }
                 wgmma_commit();
                 wgmma_wait<1>(fresh);  // the small products run on while this is added
@@ -490,18 +540,7 @@ __device__ void multiply_slabs(const Plan &plan, const Stage *stages, uint64_t *
             wgmma_wait<0>(small);
             if (lane == 0) barrier_arrive(&emptied[turn % STAGES]);
         }
-
-        // A warp holds 16 rows. Of every 8 columns, a lane has a pair in row lane / 4, and the pair 8 rows below.
-        Output out = find_output(plan, task);
-        int row = threadIdx.x / WARP * 16 + lane / 4, column = lane % 4 * 2;
-#pragma unroll
-        for (int i = 0; i < SUMS; i++) {
-            total[i] = unscale(out, row + i / 2 % 2 * 8, column + i / 4 * 8 + i % 2, total[i] + small[i] / LOW_SCALE);
-        }
-#pragma unroll
-        for (int i = 0; i < SUMS; i += 2) {
-            store_pair(out, row + i / 2 % 2 * 8, column + i / 4 * 8, total[i], total[i + 1]);
-        }
+        store_sums(plan, task, total, small);
     }
 }
 #endif
@@ -512,10 +551,11 @@ __global__ void __launch_bounds__(WGMMA_BLOCK, 1) multiply_wgmma(Plan plan) {
     extern __shared__ __align__(128) Stage stages[];
     __shared__ uint64_t filled[STAGES], emptied[STAGES];
     if (threadIdx.x < STAGES) {
-        barrier_init(&filled[threadIdx.x], 2);                      // by a slab of A and a slab of B
-        barrier_init(&emptied[threadIdx.x], 2 * WARPGROUP / WARP);  // by each multiplying warp
+        barrier_init(&filled[threadIdx.x], 2);       // by a slab of A and a slab of B
+        barrier_init(&emptied[threadIdx.x], WARPS);  // by each multiplying warp
     }
     __syncthreads();
+    cudaGridDependencySynchronize();  // see launch
     if (threadIdx.x < 2 * WARPGROUP) {
         take_232_registers();
         multiply_slabs(plan, stages, filled, emptied);
@@ -528,71 +568,45 @@ __global__ void __launch_bounds__(WGMMA_BLOCK, 1) multiply_wgmma(Plan plan) {
 
 // ---- Step 3: finish
 
-// The walkthrough derives these limits.
-enum { FEWEST_TERMS = 32 };
+// A block of 16 x 16 threads adds up one *part* of a tile, EACH x EACH elements a thread.
+enum { FINISH_BLOCK = 16 * 16 };
 
-// Is this element of one share as good as float32's? The & and | are not && and ||, whose branches would hold up loads.
-__device__ bool is_trustworthy(float element, Line row, Line column, float length, float least) {
-    float unit = row.unit * column.unit, overlap = row.significant * column.significant;
-    bool extreme = unit == 0;
-    bool exact = overlap == 0;                         // a line of zeros
-    bool few_terms = overlap < FEWEST_TERMS * length;  // float32 is then nearly exact, and the split is not
-    bool swamped = (row.lossy | column.lossy) & (fabsf(element) < least * unit);  // by what a lossy line lost
-    return !extreme & (exact | !(few_terms | swamped));
-}
-
-__device__ double unscaled_mean_square(Line line) { return (double)(line.mean_square * line.unit * line.unit); }
-
-__device__ double block_sum(double sum) {
-    __shared__ double warp_sums[PLAIN_BLOCK / WARP];
-    for (int half = WARP / 2; half > 0; half /= 2) sum += __shfl_down_sync(0xffffffff, sum, half);
-    if (threadIdx.x % WARP == 0) warp_sums[threadIdx.x / WARP] = sum;
-    __syncthreads();
-    for (int w = 1; threadIdx.x == 0 && w < PLAIN_BLOCK / WARP; w++) sum += warp_sums[w];
-    return sum;  // thread 0 has the total
-}
-
-// A block of 16 x 16 threads adds up the shares of one small tile, EACH x EACH elements a thread. If anything in it is
-// in doubt, the block computes the tile again with ordinary float32 arithmetic.
 template <int EACH>
-__global__ void __launch_bounds__(PLAIN_BLOCK, EACH == 1 ? 2 : 3) finish(Plan plan, float least) {
+__device__ void add_shares(const Plan &plan, Corner corner) {
     Matrices p = plan.p;
-    Corner corner = tile_corner(p, 16 * EACH, 16 * EACH);
     size_t top = corner.row + threadIdx.x / 16, left = corner.column + threadIdx.x % 16;
-    float length = (float)p.k / plan.shares, sums[EACH * EACH] = {};
-    double surplus = 0;  // of the results' squares, over those of sums of FEWEST_TERMS typical terms
-    bool trusted = true;
-#pragma unroll(EACH == 1 ? 16 : 1)
+    float sums[EACH * EACH] = {};
+#pragma unroll(EACH == 1 ? 16 : 2)
     for (size_t share = 0; share < plan.shares; share++) {
         const float *partial = plan.partial + (share * p.m + top) * p.n + left;
-        float elements[EACH * EACH];
 #pragma unroll
         for (int i = 0; i < EACH * EACH; i++) {
             int r = i / EACH * 16, c = i % EACH * 16;
-            elements[i] = top + r < p.m && left + c < p.n ? partial[r * p.n + c] : 0;
-        }
-        // Beyond the edge lie lines of zeros, which prepare has described like any others.
-        const Line *rows = found_in(plan.a, share) + top, *columns = found_in(plan.b, share) + left;
-#pragma unroll
-        for (int i = 0; i < EACH * EACH; i++) {
-            Line row = rows[i / EACH * 16], column = columns[i % EACH * 16];
-            trusted &= is_trustworthy(elements[i], row, column, length, least);
-            surplus += (double)elements[i] * elements[i];
-            surplus -= FEWEST_TERMS * unscaled_mean_square(row) * unscaled_mean_square(column);
-            sums[i] += elements[i];
+            sums[i] += top + r < p.m && left + c < p.n ? partial[r * p.n + c] : 0;
         }
     }
-    surplus = block_sum(surplus);
-    if (threadIdx.x == 0 && surplus < 0) trusted = false;  // the terms must have cancelled
-
-    if (!__syncthreads_and(trusted)) {
-        plain_tile<16 * EACH, 16 * EACH, EACH, EACH>(p, p.c, corner.row, corner.column, 0, p.k);
-    } else if (plan.shares > 1) {  // a single share is in place already
 #pragma unroll
-        for (int i = 0; i < EACH * EACH; i++) {
-            size_t row = top + i / EACH * 16, column = left + i % EACH * 16;
-            if (row < p.m && column < p.n) p.c[row * p.n + column] = sums[i];
-        }
+    for (int i = 0; i < EACH * EACH; i++) {
+        size_t row = top + i / EACH * 16, column = left + i % EACH * 16;
+        if (row < p.m && column < p.n) p.c[row * p.n + column] = sums[i];
+    }
+}
+
+// If a tile is in doubt, its parts are computed again with ordinary float32 arithmetic.
+template <int EACH>
+__global__ void __launch_bounds__(FINISH_BLOCK, 2) finish(Plan plan) {
+#if HAS_WGMMA
+    cudaGridDependencySynchronize();  // see launch
+#endif
+    if (plan.shares == 1 && !*plan.any_doubt) return;  // a single share is in place already
+    enum { SIDE = 16 * EACH };
+    for (unsigned part = blockIdx.x; part < count_tiles(plan.p, SIDE, SIDE); part += gridDim.x) {
+        Corner corner = corner_of_tile(plan.p, SIDE, SIDE, part);
+        const double *reports = reports_on(plan, corner.row, corner.column);
+        double surplus = 0;
+        for (size_t i = threadIdx.x % WARP; i < plan.shares * WARPS; i += WARP) surplus += reports[i];
+        if (plan.shares > 1) add_shares<EACH>(plan, corner);
+        if (warp_sum(surplus) < 0) plain_tile<SIDE, SIDE, EACH, EACH>(plan.p, plan.p.c, corner, 0, plan.p.k);
     }
 }
 
@@ -604,13 +618,14 @@ static double scratch_limit(Size size) { return 2.0 * sizeof(float) * ((double)s
 static Plan make_plan(Job job) {
     Matrices p = job.p;
     Plan plan = {p, {blocks_for(p.m, TILE)}, {blocks_for(p.n, TILE)}, blocks_for(p.k, SLAB)};
-    size_t packed = (plan.a.tiles + plan.b.tiles) * plan.slabs * sizeof(Slab);
-    size_t found = (plan.a.tiles + plan.b.tiles) * TILE * sizeof(Line);
-    plan.fits = packed + found <= job.scratch_bytes;
+    size_t lines = (plan.a.tiles + plan.b.tiles) * TILE, tiles = plan.a.tiles * plan.b.tiles;
+    size_t once = lines / TILE * plan.slabs * sizeof(Slab) + sizeof *plan.any_doubt;
+    size_t per_share = lines * sizeof(Line) + tiles * WARPS * sizeof *plan.reports;
+    plan.fits = once + per_share <= job.scratch_bytes;
     if (!plan.fits) return plan;
 
-    size_t affordable = (job.scratch_bytes - packed) / (found + p.m * p.n * sizeof(float));
-    size_t to_fill_sms = job.sms / (plan.a.tiles * plan.b.tiles);
+    size_t affordable = (job.scratch_bytes - once) / (per_share + p.m * p.n * sizeof(float));
+    size_t to_fill_sms = job.sms / tiles;
     size_t most_shares = larger(1, smaller(smaller(affordable, to_fill_sms), plan.slabs / 2));
     plan.shares = blocks_for(plan.slabs, blocks_for(plan.slabs, most_shares));  // fewer, if that is no slower
     plan.slabs_each = plan.slabs / plan.shares;
@@ -620,7 +635,9 @@ static Plan make_plan(Job job) {
     plan.b.packed = plan.a.packed + plan.a.tiles * plan.slabs;
     plan.a.found = (Line *)(plan.b.packed + plan.b.tiles * plan.slabs);
     plan.b.found = plan.a.found + plan.shares * plan.a.tiles * TILE;
-    plan.partial = plan.shares > 1 ? (float *)(plan.b.found + plan.shares * plan.b.tiles * TILE) : p.c;
+    plan.reports = (double *)(plan.b.found + plan.shares * plan.b.tiles * TILE);
+    plan.any_doubt = (unsigned *)(plan.reports + tiles * plan.shares * WARPS);
+    plan.partial = plan.shares > 1 ? (float *)(plan.any_doubt + 1) : p.c;
     return plan;
 }
 
@@ -629,42 +646,53 @@ static Plan make_plan(Job job) {
 static bool suits_tensor_cores(const Plan *plan) {
     Matrices p = plan->p;
     size_t narrow = smaller(p.m, p.n);
-    bool thin = narrow < 48 || (narrow <= TILE / 2 && larger(p.m, p.n) >= 8 * TILE);
+    bool thin = narrow < 48 || (narrow <= TILE / 2 && larger(p.m, p.n) > TILE);
     return p.k >= SLAB && p.k <= GIB && !thin && plan->fits;
 }
 
-static void multiply(Job job, void (*launch_multiply)(const Plan *, size_t), float least) {
+// An `early` launch, which only Hopper and later have, lets the GPU set a kernel up while the one before is still
+// ending. The kernel must then call cudaGridDependencySynchronize before it touches that one's results.
+typedef void (*Kernel)(Plan);
+
+static void launch(Kernel kernel, dim3 grid, dim3 block, size_t shared_bytes, bool early, Plan plan) {
+#ifndef CUDA_ON_CPU
+    cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {grid, block, shared_bytes, 0, &overlap, 1};
+    if (early) return CHECK(cudaLaunchKernelEx(&config, kernel, plan));
+#endif
+    kernel<<<grid, block, shared_bytes>>>(plan);
+    CHECK(cudaGetLastError());
+}
+
+static void multiply(Job job, Kernel kernel, float least) {
     Matrices p = job.p;
     Plan plan = make_plan(job);
     if (!suits_tensor_cores(&plan)) return plain_product(p, job.scratch, job.scratch_bytes, job.sms);
+    plan.least = least;
 
     size_t workers = smaller(blocks_for(plan.slabs, plan.shares) * PIECES / BATCH, MOST_WORKERS);
     dim3 groups((plan.a.tiles + plan.b.tiles) * TILE / BRICK, plan.shares);
     prepare<<<groups, dim3(BRICK, workers)>>>(plan);
     CHECK(cudaGetLastError());
-    launch_multiply(&plan, job.sms);
-    CHECK(cudaGetLastError());
-    // The largest tiles that still give every SM one.
-    if (count_tiles(p, 64, 64) >= job.sms) {
-        finish<4><<<count_tiles(p, 64, 64), PLAIN_BLOCK>>>(plan, least);
-    } else if (count_tiles(p, 32, 32) >= job.sms) {
-        finish<2><<<count_tiles(p, 32, 32), PLAIN_BLOCK>>>(plan, least);
+
+    bool hopper = kernel == multiply_wgmma;
+    if (hopper) {
+        launch(kernel, smaller(count_tasks(plan), job.sms), WGMMA_BLOCK, STAGES * sizeof(Stage), true, plan);
     } else {
-        finish<1><<<count_tiles(p, 16, 16), PLAIN_BLOCK>>>(plan, least);
+        launch(kernel, count_tasks(plan), WMMA_BLOCK, 0, false, plan);
     }
-    CHECK(cudaGetLastError());
+
+    // The largest parts that still give every SM one. Mostly there is nothing to do, so the grid is kept small.
+    int side = count_tiles(p, 64, 64) >= job.sms ? 64 : count_tiles(p, 32, 32) >= job.sms ? 32 : 16;
+    Kernel last = side == 64 ? finish<4> : side == 32 ? finish<2> : finish<1>;
+    launch(last, smaller(count_tiles(p, side, side), 8 * job.sms), FINISH_BLOCK, 0, hopper, plan);
 }
 
-static void launch_half(const Plan *plan, size_t) { multiply_wmma<1><<<count_tasks(*plan), WMMA_BLOCK>>>(*plan); }
-static void launch_split(const Plan *plan, size_t) { multiply_wmma<2><<<count_tasks(*plan), WMMA_BLOCK>>>(*plan); }
-static void launch_hopper(const Plan *plan, size_t sms) {
-    multiply_wgmma<<<smaller(count_tasks(*plan), sms), WGMMA_BLOCK, STAGES * sizeof(Stage)>>>(*plan);
-}
-
-// The last argument is the least scaled result that outweighs what lossy lines can lose: see the walkthrough.
-static void multiply_in_halves(Job job) { multiply(job, launch_half, 4.0f * job.p.k); }
-static void multiply_split(Job job) { multiply(job, launch_split, 64); }
-static void multiply_on_hopper(Job job) { multiply(job, launch_hopper, 64); }
+// The last argument is the least scaled result that outweighs what one lossy line can lose: see the walkthrough.
+static void multiply_in_halves(Job job) { multiply(job, multiply_wmma<1>, 2.0f * job.p.k); }
+static void multiply_split(Job job) { multiply(job, multiply_wmma<2>, 32); }
+static void multiply_on_hopper(Job job) { multiply(job, multiply_wgmma, 32); }
 
 static const Rung rungs[] = {
     {"half", multiply_in_halves, ON_DEVICE, WMMA},

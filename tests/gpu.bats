@@ -42,6 +42,11 @@ right_if_it_fits() {
 08 --size 260x260x4000 --rung fitted
 08 --size 1030x8x200 --rung fitted
 08 --size 5x1031x2200 --rung fitted
+08 --size 31x2051x4301 --rung fitted
+08 --size 2051x60x2200 --rung fitted
+08 --size 130x131x19 --rung fitted
+08 --size 131x1x9001 --rung fitted
+09 --size 1030x41x1700
 09 --size 131x130x577
 09 --size 1539x1540x260
 09 --size 7x5x300

@@ -4,9 +4,10 @@ load helpers
 load lessons
 
 # Shapes that reach each of lesson 08's tiles, aligned or not, with k shared or not; and each path of lesson 09.
-SMALL_SHAPES='1 2x3x5 31x33x17 65x129x15 64x128x16 1030x8x72 5x1028x68 9x7x2200'
+SMALL_SHAPES='1 2x3x5 31x33x17 65x129x15 64x128x16 1030x8x72 5x1028x68 9x7x2200 6x1x4133'
 TENSOR_SHAPES='1 7x5x300 33x65x63 48x50x64 49x130x131 50x52x577'
 LARGE_SHAPES='127x129x257 1025x3x300 3x1025x300 1028x8x520 16x1028x520 257x260x4100 1031x1x1 1x1x70001 771x769x33 769x771x65'
+LARGE_SHAPES+=' 31x2051x4301 2051x60x2200 1031x1x131'
 
 small_sizes() {
     every_rung_is_right "$1" 02

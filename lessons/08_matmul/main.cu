@@ -223,6 +223,26 @@ __global__ void __launch_bounds__(ROWS / EACH * (COLUMNS / EACH), 3) double_buff
     }
 }
 
+// If B is one column, no float of A is needed twice, and tiles are no use. A warp takes a row, as a dot product.
+enum { WARP = 32, ROWS_AT_ONCE = 4, BATCH = 8 };
+__global__ void row_dots(Matrices p, size_t share) {
+    size_t row = (size_t)blockIdx.x * ROWS_AT_ONCE + threadIdx.y, first = blockIdx.y * share;
+    if (row >= p.m) return;
+    const float *a = p.a + row * p.k + first, *b = p.b + first;
+    size_t length = smaller(share, p.k - first);
+    float sum = 0;
+    for (size_t i = threadIdx.x; i < length; i += BATCH * WARP) {
+        float from_a[BATCH], from_b[BATCH];  // load a batch before using any of it, so that the waits overlap
+        for (int j = 0; j < BATCH; j++) {
+            from_a[j] = element_or_zero(a, 1, length, 0, i + j * WARP);
+            from_b[j] = element_or_zero(b, 1, length, 0, i + j * WARP);
+        }
+        for (int j = 0; j < BATCH; j++) sum += from_a[j] * from_b[j];
+    }
+    for (int half = WARP / 2; half > 0; half /= 2) sum += __shfl_down_sync(0xffffffff, sum, half);
+    if (threadIdx.x == 0) p.c[blockIdx.y * p.m + row] = sum;
+}
+
 // Adds up the shares' partial products, in a fixed order. x picks the element; the threads along y divide the shares.
 enum { ADDERS = 256 };
 __global__ void add_shares(float *c, const float *partial, size_t count, unsigned shares) {
@@ -238,27 +258,37 @@ __global__ void add_shares(float *c, const float *partial, size_t count, unsigne
     c[i] = sum;
 }
 
-// These kernels use so many registers that an SM holds about this many of their threads, with at most 8 x 8 sums each.
+// Blocks divide k as well as C. Each share of k gives a partial product, and a second kernel adds those.
+static void launch_shares(Job job, void (*kernel)(Matrices, size_t), size_t tiles, dim3 block, size_t most_shares,
+                          size_t step) {
+    Matrices p = job.p;
+    size_t share = blocks_for(p.k, larger(most_shares, 1) * step) * step, shares = blocks_for(p.k, share);
+    if (shares > 1) p.c = job.scratch;
+    kernel<<<dim3(tiles, shares), block>>>(p, share);
+    CHECK(cudaGetLastError());
+    if (shares == 1) return;
+    dim3 adders = shares > 32 ? dim3(32, ADDERS / 32) : dim3(ADDERS);
+    add_shares<<<blocks_for(p.m * p.n, adders.x), adders>>>(job.p.c, job.scratch, p.m * p.n, shares);
+    CHECK(cudaGetLastError());
+}
+
+// The tiles use so many registers that an SM holds about this many of their threads, with at most 8 x 8 sums each.
 enum { SM_THREADS = 384, SM_SUMS = SM_THREADS * 8 * 8, SHORTEST_SHARE = 64 };
 
-// If C has too few tiles to occupy the GPU, and may_share, blocks divide k as well.
+// If C has too few tiles to occupy the GPU, and may_share, k is shared.
 template <int ROWS, int COLUMNS, int DEPTH, int EACH>
 static void launch_tiles(Job job, bool may_share) {
     Matrices p = job.p;
     size_t threads = ROWS / EACH * (COLUMNS / EACH), tiles = count_tiles(p, ROWS, COLUMNS);
-    size_t most_shares = may_share ? smaller(job.sms * (SM_THREADS / threads) / tiles, p.k / SHORTEST_SHARE) : 1;
-    size_t share = blocks_for(p.k, larger(most_shares, 1) * DEPTH) * DEPTH, shares = blocks_for(p.k, share);
-    if (shares > 1) p.c = job.scratch;
-    if (p.k % 4 == 0 && p.n % 4 == 0) {
-        double_buffered<ROWS, COLUMNS, DEPTH, EACH, true><<<dim3(tiles, shares), threads>>>(p, share);
-    } else {
-        double_buffered<ROWS, COLUMNS, DEPTH, EACH, false><<<dim3(tiles, shares), threads>>>(p, share);
-    }
-    CHECK(cudaGetLastError());
-    if (shares == 1) return;
-    dim3 block = shares > 32 ? dim3(32, ADDERS / 32) : dim3(ADDERS);
-    add_shares<<<blocks_for(p.m * p.n, block.x), block>>>(job.p.c, job.scratch, p.m * p.n, shares);
-    CHECK(cudaGetLastError());
+    size_t shares = may_share ? smaller(job.sms * (SM_THREADS / threads) / tiles, p.k / SHORTEST_SHARE) : 1;
+    void (*kernel)(Matrices, size_t) = double_buffered<ROWS, COLUMNS, DEPTH, EACH, false>;
+    if (p.k % 4 == 0 && p.n % 4 == 0) kernel = double_buffered<ROWS, COLUMNS, DEPTH, EACH, true>;
+    launch_shares(job, kernel, tiles, threads, shares, DEPTH);
+}
+
+static void launch_row_dots(Job job) {
+    size_t tiles = blocks_for(job.p.m, ROWS_AT_ONCE), seats = job.sms * 16;  // these blocks are light
+    launch_shares(job, row_dots, tiles, dim3(WARP, ROWS_AT_ONCE), smaller(seats / tiles, job.p.k / 2048), BATCH * WARP);
 }
 
 static void launch_double_buffered(Job job) { launch_tiles<64, 128, 16, 8>(job, false); }
@@ -266,11 +296,15 @@ static void launch_double_buffered(Job job) { launch_tiles<64, 128, 16, 8>(job, 
 // What a library does: no one tile suits every shape, so look at the shape first.
 static void launch_fitted(Job job) {
     Matrices p = job.p;
-    if (p.n <= 8 && p.m >= 1024) return launch_tiles<64, 8, 32, 4>(job, true);
-    if (p.m <= 16 && p.n >= 1024) return launch_tiles<8, 128, 16, 4>(job, true);
-    bool is_large = p.m > 32 && p.n > 64 && p.m * p.n * (p.k + 16) > 256 * MIB;
-    if (is_large) return launch_tiles<64, 128, 16, 8>(job, true);
-    launch_tiles<32, 32, 16, 4>(job, true);
+    if (p.n == 1 && p.k >= 4 * WARP) return launch_row_dots(job);
+    if (p.n <= 8 && p.m >= 128) return launch_tiles<64, 8, 32, 4>(job, true);
+    if (p.m <= 16 && p.n >= 64) return launch_tiles<8, 128, 16, 4>(job, true);
+    if (p.k <= 24) return launch_tiles<32, 64, 8, 4>(job, true);
+    bool is_small = p.m * p.n * (p.k + 16) <= 256 * MIB;
+    if (is_small || p.n <= 32) return launch_tiles<32, 32, 16, 4>(job, true);
+    if (p.m <= 32) return launch_tiles<32, 128, 16, 8>(job, true);
+    if (count_tiles(p, 128, 64) < count_tiles(p, 64, 128)) return launch_tiles<128, 64, 16, 8>(job, true);
+    launch_tiles<64, 128, 16, 8>(job, true);
 }
 
 static Job open_job(const Gpu *gpu) {

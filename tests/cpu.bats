@@ -68,6 +68,21 @@ CUDA
     [[ $status -eq 0 && $output == 528 ]]
 }
 
+@test "after a kernel's fault, a callback gets its error and a host function does not run, as on an H100" {
+    run_source fast <<'CUDA'
+__global__ void crash(int *nowhere) { *nowhere = 1; }
+void callback(cudaStream_t, cudaError_t error, void *) { printf("callback got %d\n", error); }
+void function(void *) { puts("function ran"); }
+int main() {
+    crash<<<1, 1>>>(NULL);
+    cudaStreamAddCallback(0, callback, NULL, 0);
+    cudaLaunchHostFunc(0, function, NULL);
+    cudaDeviceSynchronize();
+}
+CUDA
+    [[ $output == *'callback got 700'* && $output != *'function ran'* ]]
+}
+
 @test "a path with spaces, quotes and \$, CRLF line ends, a header in another folder and flags all work" {
     local folder="it's a \"\$HOME\", too"
     mkdir -p "$folder/kernels"

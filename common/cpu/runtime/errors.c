@@ -10,6 +10,7 @@ cudaError_t cpu_fail(cudaError_t error) {
 }
 
 void cpu_fail_device(cudaError_t error) { device_error = error; }
+cudaError_t cpu_device_error(void) { return device_error; }
 bool cpu_device_failed(void) { return device_error != cudaSuccess; }
 void cpu_notice_device_error(void) { sticky_error = device_error; }
 cudaError_t cpu_sticky_error(void) { return sticky_error; }

@@ -65,6 +65,7 @@ double cpu_setting(const char *variable, double least, double most, double other
 
 cudaError_t cpu_fail(cudaError_t error);  // makes it this thread's last error, unless it is cudaSuccess
 cudaError_t cpu_sticky_error(void);       // a kernel's fault, once the host has synchronised
+cudaError_t cpu_device_error(void);
 bool cpu_device_failed(void);
 void cpu_fail_device(cudaError_t error);
 void cpu_notice_device_error(void);

@@ -71,9 +71,13 @@ static void run_function(struct operation *operation) {
     task->function(task->subject);
 }
 
+static void run_function_unless_failed(struct operation *operation) {
+    if (!cpu_device_failed()) run_function(operation);
+}
+
 static void run_callback(struct operation *operation) {
     const struct task *task = (struct task *)operation;
-    task->callback(task->handle, cpu_sticky_error(), task->subject);
+    task->callback(task->handle, cpu_device_error(), task->subject);
 }
 
 static uint64_t call_in_stream(cudaStream_t stream, cudaHostFn_t function, void *subject) {
@@ -89,7 +93,7 @@ static void free_later(cudaHostFn_t destructor, void *handle) {
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
     if (!function) return cpu_fail(cudaErrorInvalidValue);
-    call_in_stream(stream, function, data);
+    submit((struct task){{.run = run_function_unless_failed, .stream = stream}, .subject = data, .function = function});
     return cudaSuccess;
 }
 

@@ -37,7 +37,7 @@ programs = $(addprefix $(BUILD)/$(1)/,$(if $(FILE),file/program,$(CHOSEN)))
 # $(call run_each,PROGRAMS,PREFIX): runs all of them, in the folder where make was typed, and fails if any failed.
 # Bad usage (2) and a missing GPU (3) would only repeat, so they end the run.
 define run_each
-@root=$$PWD; cd "$${FROM:-.}" || exit; failed=0; \
+@root=$$PWD; cd "$${LESSON_FOLDER:-.}" || exit; failed=0; \
 for program in $(1); do \
     [[ $$program == /* ]] || program=$$root/$$program; \
     $(2) "$$program" $(ARGS) || failed=$$?; \

@@ -1,5 +1,5 @@
 # Lets make work inside a lesson's folder, by handing the job to the Makefile at the top.
-# FROM tells that one where the user's relative paths start.
+# LESSON_FOLDER tells that one where the user's relative paths start.
 FORWARDED := all run check profile bench bench-sweep report help
 .PHONY: $(FORWARDED) doctor
 
@@ -9,7 +9,7 @@ override ARGS := $(value ARGS)
 override DATA := $(value DATA)
 
 $(FORWARDED):
-	@FROM=$$PWD $(MAKE) --no-print-directory -C ../.. $@ LESSON=$(lastword $(subst /, ,$(CURDIR)))
+	@LESSON_FOLDER=$$PWD $(MAKE) --no-print-directory -C ../.. $@ LESSON=$(lastword $(subst /, ,$(CURDIR)))
 
 # Started from here, so that the fix it prints can be pasted here.
 doctor:

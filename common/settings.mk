@@ -31,8 +31,8 @@ $(error ARCH=$(ARCH) is not a GPU architecture: write it as in ARCH=sm_86)
 endif
 
 ifneq ($(FILE),)
-# From a lesson's folder, a relative path starts there. FROM comes from lesson.mk.
-override FILE := $(shell cd "$${FROM:-.}" && realpath -sm -- $(call quote,$(FILE)))
+# From a lesson's folder, a relative path starts there. LESSON_FOLDER comes from lesson.mk.
+override FILE := $(shell cd "$${LESSON_FOLDER:-.}" && realpath -sm -- $(call quote,$(FILE)))
 ifeq ($(shell test -f $(call quote,$(FILE)) && echo found),)
 $(error FILE: there is no file $(FILE))
 endif

@@ -13,6 +13,10 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     done
 }
 
+@test "a FROM in the environment is none of make's business" {
+    FROM=/nowhere run -0 course_make run BACKEND=cpu LESSON=05 ARGS=--list
+}
+
 @test "bad variables are named" {
     run -2 course_make run LESSON=42
     [[ $output == *"no lesson '42'"*05_vecadd* ]]

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 # The tests call make themselves, and must not inherit this run's choices.
-unset MAKEFLAGS MAKELEVEL MFLAGS FILE LESSON ARGS BACKEND FROM
+unset MAKEFLAGS MAKELEVEL MFLAGS FILE LESSON ARGS BACKEND LESSON_FOLDER
 
 echo_and_count() {
     local line passed=0 failed=0 skipped=0

@@ -1,14 +1,14 @@
 # make report runs the lessons and draws their results into $(BUILD)/report; with DATA=folder it only draws.
 .PHONY: report
-# FROM is the lesson's folder, if make was typed in one. The user's paths start there, so ours must be absolute.
-REPORT := $(call quote,$(if $(FROM),$(abspath $(BUILD)),$(BUILD))/report)
+# LESSON_FOLDER is set if make was typed in a lesson's folder. The user's paths start there, so ours must be absolute.
+REPORT := $(call quote,$(if $(LESSON_FOLDER),$(abspath $(BUILD)),$(BUILD))/report)
 LADDERS := $(filter-out 01_% 02_%,$(CHOSEN))
 
 # Clusters export a DATA of their own, so only the command line's counts.
 ifeq ($(origin DATA),command line)
 override DATA := $(value DATA)
 report:
-	@root=$$PWD; cd "$${FROM:-.}" && "$$root/docs/results/draw.sh" $(call quote,$(DATA))
+	@root=$$PWD; cd "$${LESSON_FOLDER:-.}" && "$$root/docs/results/draw.sh" $(call quote,$(DATA))
 else
 REPORT_LAUNCH = $(if $(filter gpu,$(ROUTE)),$(LAUNCH))
 RECORD_EACH = "$$root/docs/results/record.sh" $(REPORT)/"$${program\#\#*/}.csv" $(REPORT_LAUNCH)

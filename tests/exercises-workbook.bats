@@ -11,8 +11,17 @@ state_of() { learner exercises | awk -v name="$1" '$1 == name { print $2 }'; }
 @test "the list has a line for each exercise, name first, and creates nothing" {
     run -0 learner exercises
     diff <(exercise_names) <(sed '/^$/,$d; s/ .*//' <<<"$output")
-    [[ ${lines[-1]} == "0 of $(exercise_names | wc -l) solved. Next: make exercise NAME=query" ]]
+    [[ ${lines[-1]} == "0 of $(exercise_names | wc -l) solved. Next: make exercise NAME=query WORKBOOK=$WORKBOOK" ]]
     [ ! -e "$WORKBOOK" ]
+}
+
+@test "the commands that it suggests keep a WORKBOOK from the command line, and only such a one" {
+    WORKBOOK="$BATS_TEST_TMPDIR/it's \$mine"
+    suggested=$(learner hint NAME=query | sed -n 's/^For another: make //p')
+    eval "course_make $suggested" | grep '^For another\|^That was'
+    [[ $(learner hint NAME=query) == *'That was the last'* ]]
+    echo "WORKBOOK = $BATS_TEST_TMPDIR/settled" >"$BATS_TEST_TMPDIR/more.mk"
+    [[ $(course_make -f "$BATS_TEST_TMPDIR/more.mk" -f Makefile exercises) == *'NAME=query' ]]
 }
 
 @test "with no name, the first unsolved exercise is started, whatever NAME the environment holds" {
@@ -60,7 +69,7 @@ state_of() { learner exercises | awk -v name="$1" '$1 == name { print $2 }'; }
     [[ $output == *"Hint 2 of 3"* && $output != *"Hint 3"* && $output != *solution* ]]
     learner hint NAME=transpose
     run -0 learner hint NAME=transpose
-    [[ $output == *"Hint 3 of 3"*"make solution NAME=transpose" ]]
+    [[ $output == *"Hint 3 of 3"*"make solution NAME=transpose WORKBOOK=$WORKBOOK" ]]
     echo damaged >"$WORKBOOK/.progress/transpose.hints"
     run -0 learner hint NAME=transpose
     [[ $output == "Hint 1 of 3"* && $output != *"Hint 2"* ]]

@@ -19,6 +19,12 @@ die() {
     exit "$USAGE"
 }
 
+# command_for GOAL NAME: prints what to type. A workbook that was named on the command line must be named again.
+command_for() {
+    printf 'make %s NAME=%s' "$1" "$2"
+    if [[ ${EXERCISE_WORKBOOK_ORIGIN:-} == 'command line' ]]; then printf ' WORKBOOK=%q' "$workbook"; fi
+}
+
 catalogue() { grep -v '^#' "$here/list.txt"; }
 fingerprint() { sha256sum <"$1" | cut -d ' ' -f 1; }
 
@@ -53,7 +59,7 @@ first_unsolved() {
 say_what_is_next() {
     local next
     next=$(first_unsolved)
-    if [[ -n $next ]]; then echo "Next: make exercise NAME=$next"; else echo "Every exercise is solved."; fi
+    if [[ -n $next ]]; then echo "Next: $(command_for exercise "$next")"; else echo "Every exercise is solved."; fi
 }
 
 # Sets name, lesson and kind. The name may be given as its file's is, since that is what a shell completes.
@@ -100,11 +106,11 @@ grade() {
     "$here/grading/grade.sh" "$name" "$answer" "$scratch/snapshot" || status=$?
     if ((status == 0)); then
         remember "$name.solved" "$(fingerprint "$scratch/snapshot")"
-        printf '\nSolved. To compare with ours: make solution NAME=%s\n' "$name"
+        printf '\nSolved. To compare with ours: %s\n' "$(command_for solution "$name")"
         say_what_is_next
     elif ((status == WRONG)); then
         rm -f "$progress/$name.solved"
-        printf '\nEdit %s, then: make exercise NAME=%s\nStuck? make hint NAME=%s\n' "$answer" "$name" "$name"
+        printf '\nEdit %s, then: %s\nStuck? %s\n' "$answer" "$(command_for exercise "$name")" "$(command_for hint "$name")"
     fi
     return "$status"
 }
@@ -118,9 +124,9 @@ give_hint() {
     remember "$name.hints" "$seen"
     awk -v RS= -v seen="$seen" -v count="$count" 'NR <= seen { printf "Hint %d of %d\n%s\n\n", NR, count, $0 }' "$hints"
     if ((seen < count)); then
-        echo "For another: make hint NAME=$name"
+        echo "For another: $(command_for hint "$name")"
     else
-        echo "That was the last. For a worked solution: make solution NAME=$name"
+        echo "That was the last. For a worked solution: $(command_for solution "$name")"
     fi
 }
 

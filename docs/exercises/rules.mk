@@ -4,6 +4,7 @@
 # WSL exports a NAME of its own, so only the command line's counts. Both stay text, whatever they hold.
 export EXERCISE_NAME := $(if $(filter command line,$(origin NAME)),$(value NAME))
 export EXERCISE_WORKBOOK := $(if $(filter command line file,$(origin WORKBOOK)),$(value WORKBOOK),workbook)
+export EXERCISE_WORKBOOK_ORIGIN := $(origin WORKBOOK)
 unexport NAME WORKBOOK
 
 GRADING := docs/exercises/grading

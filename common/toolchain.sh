@@ -35,23 +35,29 @@ nvcc_version() { "$1" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'; }
 # find_cuda_tool NAME: prints the path of a toolkit program, preferring the one beside nvcc.
 find_cuda_tool() { PATH=$(dirname -- "$(find_nvcc || echo /nowhere/nvcc)"):$PATH type -p -- "$1"; }
 
-# Prints the /sys folder of each NVIDIA card, whether or not a driver serves it. The class leaves out its sound chip.
-list_nvidia_cards() {
+# list_nvidia_devices CLASS: prints the /sys folder of each in that PCI class, whether or not a driver serves it.
+list_nvidia_devices() {
     local device
     for device in "$SYSROOT"/sys/bus/pci/devices/*; do
-        if grep -qsx 0x10de "$device/vendor" && grep -qs '^0x030[02]' "$device/class"; then echo "$device"; fi
+        if grep -qsx 0x10de "$device/vendor" && grep -qs "^0x$1" "$device/class"; then echo "$device"; fi
     done
 }
 
+# The class leaves out a card's sound chip.
+list_nvidia_cards() { list_nvidia_devices '030[02]'; }
+
 # WSL shows no PCI card, only the Windows driver's files.
 has_nvidia_card() { [[ -e $SYSROOT/usr/lib/wsl/lib/nvidia-smi || -n $(list_nvidia_cards) ]]; }
+
+# Prints the g++-N on PATH, newest first.
+list_numbered_compilers() { compgen -c g++- | grep -x 'g++-[0-9]*' | sort -urV; }
 
 # compile_with_accepted_host NVCC ARG...: compiles, trying older g++ releases for as long as nvcc calls them too new.
 # Prints the host compiler that worked (nothing for the default), or the first error on stderr.
 compile_with_accepted_host() {
     local nvcc=$1 host error first_error='' hosts=("${CCBIN:-}")
     shift
-    [[ -n ${CCBIN:-} ]] || mapfile -t -O 1 hosts < <(compgen -c g++- | grep -x 'g++-[0-9]*' | sort -urV)
+    [[ -n ${CCBIN:-} ]] || mapfile -t -O 1 hosts < <(list_numbered_compilers)
     for host in "${hosts[@]}"; do
         if error=$("$nvcc" ${host:+-ccbin "$host"} "$@" 2>&1); then
             echo "$host"

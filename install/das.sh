@@ -71,7 +71,7 @@ host_compilers() {
     {
         type -ap g++ | tac
         [[ -z $CCBIN ]] || type -p -- "$CCBIN"
-        compgen -c g++- | grep -x 'g++-[0-9]*' | sort -urV | while read -r name; do type -p "$name"; done
+        list_numbered_compilers | while read -r name; do type -p "$name"; done
         for name in $(modules_named '(^|/)(gcc|gnu)[0-9]*/[0-9]'); do program_of_module "$name" g++; done
     } | while IFS= read -r compiler; do
         if [[ $("$compiler" -dumpversion 2>/dev/null) =~ ^([6-9]|[1-9][0-9]) ]]; then echo "$compiler"; fi

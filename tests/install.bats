@@ -172,6 +172,13 @@ best() {
     says 'Nothing to install' 'a kernel ran on T4'
 }
 
+@test "--driver-only succeeds without a toolkit, and says where to get one" {
+    working_gpu T4 595.58.03 13.2
+    run on_machine install/ubuntu.sh --driver-only </dev/null
+    exits 0
+    says 'driver works' 'install/conda.sh'
+}
+
 @test "each script refuses a machine that is not its own, or that it cannot serve" {
     refuses() {
         run on_machine "install/$1.sh" --yes

@@ -3,7 +3,7 @@
 #
 #   draw.sh FOLDER [BENCH_CSV]    NN_name.csv gives NN_name.svg, all of them roofline.svg, and bench.csv speedup.svg
 #   draw.sh --ready               only checks that gnuplot is there
-set -euo pipefail
+set -eo pipefail # with -u, bash before 4.4 refuses an empty array
 shopt -s nullglob
 export LC_ALL=C # a decimal comma would break the numbers
 here=$(dirname -- "$0")

@@ -59,13 +59,7 @@ dkms_packages() {
     if secure_boot_is_on && is_offered mokutil; then echo mokutil; fi
 }
 
-has_nvswitch() {
-    local device
-    for device in "$SYSROOT"/sys/bus/pci/devices/*; do
-        if grep -qsx 0x10de "$device/vendor" && grep -qs '^0x0680' "$device/class"; then return; fi
-    done
-    return 1
-}
+has_nvswitch() { [[ -n $(list_nvidia_devices 0680) ]]; }
 
 # packages_for_route ROUTE BRANCH: prints the packages, or fails if this system lacks that route.
 # Ubuntu's -server names are used on desktops too, because NVIDIA's repository has no packages that shadow them.

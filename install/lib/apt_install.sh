@@ -176,6 +176,8 @@ finish_apt_install() {
         [[ -z $CHOSEN_NVCC ]] || build_kernel "$CHOSEN_NVCC" ||
             stop 1 "$CHOSEN_NVCC is installed, but cannot compile: $COMPILE_ERROR. For the cause, reboot and type:" 'make doctor'
         say_reboot_is_due
+    elif [[ $DRIVER_STATE == working ]] && given driver-only; then
+        echo "The driver works. No kernel ran, since that takes a toolkit. To get one: $(in_checkout install/conda.sh)"
     else
         finish_with_doctor
     fi

@@ -35,7 +35,8 @@ holds_up() {
 @test "the error of that path does not grow with k" {
     "$GENERATE" constant 2 2 400000 1 a b
     table=$(CUDA_CPU_CORES=1 lesson cpu 09 --size 2x2x400000 --rung split-wmma --a a --b b)
-    [[ $table == *"error "?.?e-0[89]* ]]
+    # Adding 32 equal terms costs 2e-7. Without Kahan's method, the rest of k makes that over ten times as much.
+    awk '/ error / { small = $NF < 5e-7 } END { exit !small }' <<<"$table"
 }
 
 @test "a tile in doubt is found, however many there are" {

@@ -258,7 +258,7 @@ __global__ void add_shares(float *c, const float *partial, size_t count, unsigne
     c[i] = sum;
 }
 
-// Blocks divide k as well as C. Each share of k gives a partial product, and a second kernel adds those.
+// Blocks divide k as well as C, in whole steps. Each share gives a partial product, and a second kernel adds those.
 static void launch_shares(Job job, void (*kernel)(Matrices, size_t), size_t tiles, dim3 block, size_t most_shares,
                           size_t step) {
     Matrices p = job.p;
@@ -287,8 +287,10 @@ static void launch_tiles(Job job, bool may_share) {
 }
 
 static void launch_row_dots(Job job) {
-    size_t tiles = blocks_for(job.p.m, ROWS_AT_ONCE), seats = job.sms * 16;  // these blocks are light
-    launch_shares(job, row_dots, tiles, dim3(WARP, ROWS_AT_ONCE), smaller(seats / tiles, job.p.k / 2048), BATCH * WARP);
+    enum { BLOCKS_AN_SM = 16, STEP = BATCH * WARP, FEWEST_STEPS = 8 };
+    size_t tiles = blocks_for(job.p.m, ROWS_AT_ONCE);
+    size_t shares = smaller(job.sms * BLOCKS_AN_SM / tiles, job.p.k / (FEWEST_STEPS * STEP));
+    launch_shares(job, row_dots, tiles, dim3(WARP, ROWS_AT_ONCE), shares, STEP);
 }
 
 static void launch_double_buffered(Job job) { launch_tiles<64, 128, 16, 8>(job, false); }

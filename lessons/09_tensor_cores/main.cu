@@ -125,8 +125,8 @@ __device__ void load_batch(float *x, const float *line, size_t stride, int lengt
 // What the threads find out about a line between them. Integers, whose sums come out the same in any order, so that
 // every run makes the same decisions. Without their signs, floats sort as their bits do, with infinity and NaN on top.
 typedef struct {
-    unsigned largest, smallest;  // the bits of a float; the smallest less 1, which sends zeros to the top
-    unsigned mean_square, significant;
+    unsigned largest, smallest;         // the bits of a float; the smallest less 1, which sends zeros to the top
+    unsigned mean_square, significant;  // an entry is significant if it lies within 2^-24 of the largest
 } Tally;
 
 // The threads along y divide one share of a line. They read it twice: to find its largest entry, and then to scale
@@ -212,7 +212,7 @@ __global__ void __launch_bounds__(BRICK *MOST_WORKERS) prepare(Plan plan) {
 // times smaller, and can be left to accumulate.
 
 // One tile of one share. Tiles are numbered down bands of 12 rows of tiles: blocks that run together then cover a
-// near-square patch of C, and find most of their slabs in the L2 cache.
+// near-square area of C, and find most of their slabs in the L2 cache.
 typedef struct {
     size_t share, top, left;
     int slabs;
@@ -636,8 +636,8 @@ static Plan make_plan(Job job) {
     plan.a.found = (Line *)(plan.b.packed + plan.b.tiles * plan.slabs);
     plan.b.found = plan.a.found + plan.shares * plan.a.tiles * TILE;
     plan.reports = (double *)(plan.b.found + plan.shares * plan.b.tiles * TILE);
-    plan.any_doubt = (unsigned *)(plan.reports + tiles * plan.shares * WARPS);
-    plan.partial = plan.shares > 1 ? (float *)(plan.any_doubt + 1) : p.c;
+    plan.partial = plan.shares > 1 ? (float *)(plan.reports + tiles * plan.shares * WARPS) : p.c;
+    plan.any_doubt = (unsigned *)job.scratch + job.scratch_bytes / sizeof(unsigned) - 1;  // the very last word
     return plan;
 }
 

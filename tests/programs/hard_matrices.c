@@ -47,7 +47,7 @@ static double one_term_rules(Entry e) { return uniform(e) * (e.k == 3 && !e.of_b
 static double one_tiny_result(Entry e) {
     if (e.line != 5) return uniform(e);
     if (e.of_b) return e.k % 2 ? uniform(e) : 0;
-    return uniform(e) * (e.k % 2 ? 0x1p-36 : 1);
+    return uniform(e) * (e.k % 2 ? 0x1p-44 : 1);
 }
 
 static double cancelling(Entry e, size_t twin, double rest) {

@@ -16,10 +16,10 @@ state_of() { learner exercises | awk -v name="$1" '$1 == name { print $2 }'; }
 }
 
 @test "the commands that it suggests keep a WORKBOOK from the command line, and only such a one" {
-    WORKBOOK="$BATS_TEST_TMPDIR/it's \$mine"
-    suggested=$(learner hint NAME=query | sed -n 's/^For another: make //p')
+    odd="$BATS_TEST_TMPDIR/it's \$mine"
+    suggested=$(course_make hint NAME=query WORKBOOK="$odd" | sed -n 's/^For another: make //p')
     eval "course_make $suggested" | grep '^For another\|^That was'
-    [[ $(learner hint NAME=query) == *'That was the last'* ]]
+    [[ $(course_make hint NAME=query WORKBOOK="$odd") == *'That was the last'* ]]
     echo "WORKBOOK = $BATS_TEST_TMPDIR/settled" >"$BATS_TEST_TMPDIR/more.mk"
     [[ $(course_make -f "$BATS_TEST_TMPDIR/more.mk" -f Makefile exercises) == *'NAME=query' ]]
 }

@@ -346,8 +346,9 @@ __device__ void multiply_fragments(Sums &total, Sums &small, FragmentOfA (*a)[DE
 }
 #endif
 
+// The high parts alone need so few registers that two blocks can share an SM.
 template <int PARTS>
-__global__ void __launch_bounds__(WMMA_BLOCK) multiply_wmma(Plan plan) {
+__global__ void __launch_bounds__(WMMA_BLOCK, PARTS == 1 ? 2 : 1) multiply_wmma(Plan plan) {
 #if HAS_WMMA
     __shared__ __align__(32) HalfSlab shared[2 * PARTS];
     HalfSlab *a = shared, *b = shared + PARTS;

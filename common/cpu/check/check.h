@@ -39,6 +39,21 @@ static inline struct region *region_in_kernel(const void *address) {
     return cuda_cpu_is_shared(address) ? cpu_find_shared(address) : cpu_find_region(address);
 }
 
+// Of `count` records in order of their start times, which lie `stride` bytes apart, the last that had started by
+// `time`.
+static inline size_t last_started(const uint32_t *first_start, size_t stride, size_t count, uint32_t time) {
+    size_t found = 0;
+    for (size_t end = count; found + 1 < end;) {
+        size_t middle = (found + end) / 2;
+        if (*(const uint32_t *)((const char *)first_start + middle * stride) <= time) {
+            found = middle;
+        } else {
+            end = middle;
+        }
+    }
+    return found;
+}
+
 // The bytes of word `word` that lie in [start, end).
 static inline unsigned bytes_of_word(size_t word, size_t start, size_t end) {
     unsigned bytes = 0xf;

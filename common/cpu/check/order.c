@@ -47,15 +47,7 @@ const struct past_operation *cpu_operation_at(uint32_t time) {
     static size_t found;
     if (history[found].start <= time && (found + 1 == history_count || time < history[found + 1].start))
         return &history[found];
-    found = 0;
-    for (size_t end = history_count; found + 1 < end;) {
-        size_t middle = (found + end) / 2;
-        if (history[middle].start <= time) {
-            found = middle;
-        } else {
-            end = middle;
-        }
-    }
+    found = last_started(&history->start, sizeof *history, history_count, time);
     return &history[found];
 }
 

@@ -81,18 +81,7 @@ static void hand_over(void) {
     anything_handed = true;
 }
 
-static size_t block_at(uint32_t time) {
-    size_t found = 0;
-    for (size_t end = block_count; found + 1 < end;) {
-        size_t middle = (found + end) / 2;
-        if (blocks[middle].start <= time) {
-            found = middle;
-        } else {
-            end = middle;
-        }
-    }
-    return found;
-}
+static size_t block_at(uint32_t time) { return last_started(&blocks->start, sizeof *blocks, block_count, time); }
 
 static bool was_handed_over(struct access earlier) {
     if (earlier.time >= larger(took_over[cpu_block.current], block.took_over)) return false;

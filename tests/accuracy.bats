@@ -51,10 +51,10 @@ holds_up() {
     [ -n "$rungs" ]
     "$GENERATE" | in_parallel holds_up gpu "$rungs" 769 771 130
     "$GENERATE" | in_parallel holds_up gpu "$rungs" 150 132 4100
-    for shape in '37 2100 917' '700 3 500' '20 33 300'; do # every rung takes the same path on these
-        # shellcheck disable=SC2086 # three words
-        "$GENERATE" | in_parallel holds_up gpu split-wmma $shape
-    done
+    # Every rung takes the same path on these.
+    "$GENERATE" | in_parallel holds_up gpu split-wmma 37 2100 917
+    "$GENERATE" | in_parallel holds_up gpu split-wmma 700 3 500
+    "$GENERATE" | in_parallel holds_up gpu split-wmma 20 33 300
 }
 
 @test "plain half precision is labelled, and the judge can tell it from float32" {

@@ -242,11 +242,10 @@ typedef struct {
     double surplus;  // of the results' squares, over those of sums of FEWEST_TERMS typical terms
 } Findings;
 
-// The & is not &&, whose branch would hold up the loads.
 __device__ bool is_trustworthy(float scaled, Line row, Line column) {
     bool outweighs_losses = fabsf(scaled) >= row.least + column.least;
     bool enough_terms = row.root_terms * column.root_terms >= FEWEST_TERMS;
-    return outweighs_losses & enough_terms;
+    return outweighs_losses && enough_terms;
 }
 
 // A warp's results leave through a *patch* of shared memory, so that each lane gets one column and each store is a
@@ -388,8 +387,9 @@ __global__ void __launch_bounds__(WMMA_BLOCK, PARTS == 1 ? 2 : 1) multiply_wmma(
     Line column = task.columns[left + threadIdx.x % WARP];
     Findings seen = {};
 #pragma unroll
-    for (int i = 0; i < DOWN * ACROSS; top += F) {
-        for (int c = 0; c < ACROSS; c++, i++) {
+    for (int r = 0; r < DOWN; r++, top += F) {
+        for (int c = 0; c < ACROSS; c++) {
+            int i = r * ACROSS + c;
             for (int e = 0; e < Sums::num_elements; e++) total[i].x[e] += small[i].x[e] / LOW_SCALE;
             store_matrix_sync(**patch + c * F, total[i], PATCH_PITCH, mem_row_major);
         }
@@ -503,9 +503,9 @@ __device__ void store_sums(const Plan &plan, const Task &task, float *total, con
     for (int c = 0; c < TILE / WARP; c++) columns[c] = task.columns[c * WARP + lane];
     Findings seen = {};
 #pragma unroll
-    for (int c = 0; c < TILE / WARP; c++, total += PATCH_ROWS) {
+    for (int c = 0; c < TILE / WARP; c++) {
         for (int i = 0; i < PATCH_ROWS; i++) {
-            patches[warp][lane / 4 + i / 2 % 2 * 8][i / 4 * 8 + lane % 4 * 2 + i % 2] = total[i];
+            patches[warp][lane / 4 + i / 2 % 2 * 8][i / 4 * 8 + lane % 4 * 2 + i % 2] = total[c * PATCH_ROWS + i];
         }
         store_patch(plan, task, patches[warp], top, c * WARP, rows, columns[c], &seen);
     }
@@ -619,9 +619,9 @@ static double scratch_limit(Size size) { return 2.0 * sizeof(float) * ((double)s
 static Plan make_plan(Job job) {
     Matrices p = job.p;
     Plan plan = {p, {blocks_for(p.m, TILE)}, {blocks_for(p.n, TILE)}, blocks_for(p.k, SLAB)};
-    size_t lines = (plan.a.tiles + plan.b.tiles) * TILE, tiles = plan.a.tiles * plan.b.tiles;
-    size_t once = lines / TILE * plan.slabs * sizeof(Slab) + sizeof *plan.any_doubt;
-    size_t per_share = lines * sizeof(Line) + tiles * WARPS * sizeof *plan.reports;
+    size_t input_tiles = plan.a.tiles + plan.b.tiles, tiles = plan.a.tiles * plan.b.tiles;
+    size_t once = input_tiles * plan.slabs * sizeof(Slab) + sizeof *plan.any_doubt;
+    size_t per_share = input_tiles * TILE * sizeof(Line) + tiles * WARPS * sizeof *plan.reports;
     plan.fits = once + per_share <= job.scratch_bytes;
     if (!plan.fits) return plan;
 

@@ -48,6 +48,6 @@ kernel,file,line,space,access,requests,cost,ideal
 "square<8, float>",mine.cu,3,global,read,2,40,5
 "square<8, float>",mine.cu,4,global,write,1,8,1
 CSV
-    CUDA_CPU_COUNTS=absent/counts.csv run -1 --separate-stderr ./mine
+    CUDA_CPU_COUNTS=absent/counts.csv run -3 --separate-stderr ./mine
     [[ $stderr == *"cannot write absent/counts.csv"* ]]
 }

@@ -139,7 +139,7 @@ CUDA
     CUDA_CPU_TIMEOUT=0.2 run --separate-stderr ./mine wait
     [[ $output == cudaErrorLaunchTimeout && $stderr == "mine.cu:2: error: the kernel does not finish"*CUDA_CPU_TIMEOUT* ]]
     CUDA_CPU_TIMEOUT=soon run --separate-stderr ./mine wait
-    [[ $status -eq 1 && $stderr == "CUDA_CPU_TIMEOUT=soon: give a number"* ]]
+    [[ $status -eq 3 && $stderr == "CUDA_CPU_TIMEOUT=soon: give a number"* ]]
 }
 
 @test "a launch returns before its kernel ends, unless CUDA_LAUNCH_BLOCKING is set" {
@@ -161,13 +161,8 @@ CUDA
 }
 
 @test "what the back end lacks is named, with its line" {
-    refuses '*mine.cu:2: error: *inline PTX (asm "mov.u32*' <<<$'\n__global__ void k(int *p) { asm volatile("mov.u32 %0, %laneid;" : "=r"(*p)); }'
+    refuses '*mine.cu:2: error: *inline PTX*' <<<$'\n__global__ void k(int *p) { asm volatile("mov.u32 %0, %laneid;" : "=r"(*p)); }'
     refuses '*mine.cu:1: error: *dynamic parallelism*' <<<'__global__ void k() { k<<<1, 1>>>(); }'
-    refuses '*mine.cu:1: error: *new in device code*' <<<'__global__ void k(int **p) { *p = new int; }'
-    refuses '*mine.cu:2: error: *__CUDA_ARCH__*' <<<$'__host__ __device__ int side() {\n#ifdef __CUDA_ARCH__\nreturn 1;\n#else\nreturn 0;\n#endif\n}'
-    refuses '*mine.cu:2: error: *__CUDA_ARCH__*' <<<$'int main() {\n#ifndef __CUDA_ARCH__\nreturn 1;\n#endif\n}'
-    refuses '*mine.cu:1: error: *cannot have an initialiser*' <<<'__global__ void k() { __shared__ int n = 0; }'
-    refuses '*mine.cu:1: error: a launch has the form*' <<<'int main() { k<<<1, 1>>(); }'
     refuses '*cudaGraph_t*does not support it*' <<<'int main() { cudaGraph_t graph; }'
     refuses '*cublas_v2.h*docs/cpu.md*' <<<'#include <cublas_v2.h>'
     refuses '*grid.sync()*' <<<$'#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }'
@@ -202,7 +197,7 @@ CUDA
     touch marker
     build CPPFLAGS=-DN=2
     [[ ! build/cpu/one -nt marker ]]
-    touch common/cpu/rewrite/main.awk
+    touch common/cpu/flags.sh
     build CPPFLAGS=-DN=2
     [[ build/cpu/one -nt marker ]]
 }

@@ -4,111 +4,144 @@
 #   compile.sh fast|check SOURCE OUTPUT [compiler flags...]
 #
 # fast runs it; check also watches every access, for `make check` and `make profile`.
-# CXX names the compiler, and BUILD the folder in which make keeps the runtime.
+# CXX names the compiler, and BUILD the folder in which make keeps the back end.
+# ASK_NVCC names a working nvcc, if it is to have its say too.
+#
+# Exits with 1 if the program is wrong, 2 on bad usage, and 3 if this machine cannot compile it.
 set -euo pipefail
+readonly WRONG=1 USAGE=2 MACHINE=3
 
-if [[ $# -lt 3 || ! $1 =~ ^(fast|check)$ ]]; then
-    echo "usage: compile.sh fast|check SOURCE OUTPUT [compiler flags...]" >&2
-    exit 2
-fi
+die() {
+    echo "$2" >&2
+    exit "$1"
+}
+
+[[ $# -ge 3 && $1 =~ ^(fast|check)$ ]] || die $USAGE "usage: compile.sh fast|check SOURCE OUTPUT [compiler flags...]"
 mode=$1 source=$2 output=$3
 shift 3
 [[ $source == -* ]] && source=./$source
-if [[ ! -f $source || ! -r $source ]]; then
-    echo "Cannot read $source. Give the path of a .cu file." >&2
-    exit 2
-fi
-if [[ $source -ef $output ]]; then
-    echo "The output would overwrite $source. Choose another name." >&2
-    exit 2
-fi
+[[ $output == -* ]] && output=./$output
+[[ -f $source && -r $source ]] || die $USAGE "Cannot read $source. Give the path of a .cu file."
+[[ ! $source -ef $output ]] || die $USAGE "The output would overwrite $source. Choose another name."
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=${here%/common/cpu}
 read -ra compiler <<<"${CXX:-c++}"
 build=${BUILD:-build}
-runtime=$build/cpu-runtime/$mode.a
-[[ $build == /* ]] || runtime=$root/$runtime
-[[ -f $runtime ]] ||
-    make -s -C "$root" -f common/cpu/rules.mk BUILD="$build" CXX="${compiler[*]}" "${mode/fast/cpu}-runtime"
+tools=$build/cpu-runtime
+[[ $build == /* ]] || tools=$root/$tools
+[[ -f $tools/$mode.a ]] ||
+    make -s -C "$root" -f common/cpu/rules.mk BUILD="$build" CXX="${compiler[*]}" "${mode/fast/cpu}-runtime" || exit $MACHINE
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# Scratch files go beside the output, the compiler's too, so a TMPDIR that is missing or full does no harm.
+{ mkdir -p -- "$(dirname -- "$output")" && scratch=$(mktemp -d "$output.XXXXXX"); } || exit $MACHINE
+trap 'wait; rm -rf "$scratch"' EXIT
+export TMPDIR=$scratch LC_ALL=C
 
 # Libraries and objects belong to the link, and the preprocessor's options to the first step alone.
 # None of these is empty when it is used, which bash before 4.4 would call unset.
 preprocess_flags=(-DCUDA_ON_CPU -U_FORTIFY_SOURCE -isystem "$here/include" -include cuda_runtime.h)
 compile_flags=(-std=gnu++17)
-link_flags=()
+link_flags=("-Wl,--gc-sections")
+nvcc_flags=(--extended-lambda)
 while (($#)); do
     case $1 in
-    -I | -D | -U | -include | -isystem) preprocess_flags+=("$1" "${2-}") && shift ;;
-    -[IDU]*) preprocess_flags+=("$1") ;;
+    -I | -D | -U | -include | -isystem) preprocess_flags+=("$1" "${2-}") && nvcc_flags+=("$1" "${2-}") && shift ;;
+    -[IDU]*) preprocess_flags+=("$1") && nvcc_flags+=("$1") ;;
     -l | -L) link_flags+=("$1" "${2-}") && shift ;;
     -[lL]* | -Wl,* | *.o | *.a) link_flags+=("$1") ;;
     *) compile_flags+=("$1") ;;
     esac
     shift
 done
-link_flags+=("-Wl,--whole-archive" "$runtime" "-Wl,--no-whole-archive" -lrt)
+link_flags+=("-Wl,--whole-archive" "$tools/$mode.a" "-Wl,--no-whole-archive" -lrt)
 
-missing='not (been )?declared|undeclared|name a type|unknown type|no .* named|not a member|No such file|not found'
-cuda_like='cuda|cu[A-Z]|CU|cu(blas|rand|fft|dnn|b\b)|thrust|__|nv|tex([1-3]|ture)|surf|atomic|cooperative_groups'
+# shellcheck source=common/cpu/flags.sh
+source "$here/flags.sh"
 
-# Runs the compiler. When it misses a name that looks like CUDA's, says whose gap that may be.
-compile() {
-    local status=0
-    LC_ALL=C "${compiler[@]}" -pthread "$@" 2>"$scratch/messages" || status=$?
-    cat "$scratch/messages" >&2
-    if ((status)) && grep -E "$missing" "$scratch/messages" | grep -qE "error: (.*')?($cuda_like)"; then
-        echo "If that name is spelled right, the CPU back end does not support it." \
-            "See docs/cpu.md, or run this on a GPU." >&2
+# The steps. Each prints only what is wrong.
+
+preprocess() { "${compiler[@]}" -E -x c++ "${preprocess_flags[@]}" "${compile_flags[@]}" "${@:2}" "$source" -o "$scratch/$1.cu"; }
+translate() { "$tools/frontend" "${frontend_flags[@]}" "${@:2}" "$scratch/$1.cu" "$scratch/$1.ii"; }
+compile() { "${compiler[@]}" -c "${common_flags[@]}" "${@:2}" "${compile_flags[@]}" -fno-lto "$scratch/$1.ii" -o "$scratch/$1.o"; }
+
+outline() { translate "$1" --outline "${@:2}" >/dev/null && compile "$1" "${outline_flags[@]}" -O0; }
+
+# Most programs never ask about __CUDA_ARCH__, and then one outline serves both sides.
+audit() {
+    preprocess host-outline -DCUDA_CPU_OUTLINE || return
+    preprocess device-outline -DCUDA_CPU_OUTLINE "$architecture" -w || return
+    if cmp -s "$scratch"/{host,device}-outline.cu; then
+        outline host-outline --host --device && ln -s host-outline.o "$scratch/device-outline.o" || return
+    else
+        outline device-outline --device && outline host-outline --host || return
     fi
-    if ((status)) && grep -q tsan-distinguish-volatile "$scratch/messages"; then
-        echo "Kernels that use volatile need gcc 11 or clang 11, or later. Choose one with CXX=." >&2
-    fi
+    "$tools/join" audit "$mode" "$scratch"/{host,device}-outline.o
+}
+
+build_host() { preprocess host "${optimise[@]}" && translate host --host >/dev/null && compile host "${host_flags[@]}"; }
+
+# Threads that talk through volatile memory must take turns at each such access, even in a fast build.
+build_device() {
+    local says
+    preprocess device "${optimise[@]}" "$architecture" && says=$(translate device --device "$@") || return
+    if [[ $says == volatile ]]; then device_flags+=("${watch_volatile[@]}"); fi
+    compile device "${device_flags[@]}"
+}
+
+# nvcc hands its paths to a shell, so it is shown only names that are safe there.
+ask_nvcc() {
+    local folder name=${source//\\/\\\\}
+    folder=$(mktemp -d "$tools/nvcc.XXXXXX")
+    ln -s "$(realpath -- "$(dirname -- "$source")")" "$folder/beside"
+    { printf '#line 1 "%s"\n' "${name//\"/\\\"}" && sed $'1s/^\xef\xbb\xbf//' "$source"; } >"$folder/program.cu"
+    local status=0 safe=${folder#"$PWD/"}
+    TMPDIR=$safe "$ASK_NVCC" "${nvcc_flags[@]}" -w -cubin -Xptxas -v -I "$safe/beside" "$safe/program.cu" -o "$safe/program.cubin" || status=$?
+    rm -rf "$folder"
     return "$status"
 }
 
-# Preprocessing comes first, so that launches inside macros and headers are rewritten like any other.
-[[ $mode == check ]] && mode_flag=-DCUDA_ON_CPU_CHECK || mode_flag=-O2
-compile -E -x c++ "$mode_flag" "${preprocess_flags[@]}" "${compile_flags[@]}" "$source" -o "$scratch/cuda.ii"
-rewriter=()
-for part in "$here"/rewrite/*.awk; do rewriter+=(-f "$part"); done
-LC_ALL=C awk -v mode="$mode" "${rewriter[@]}" <"$scratch/cuda.ii" >"$scratch/plain.ii"
+link() {
+    "$tools/join" link "$mode" "$scratch"/{host-outline,device-outline,host,device}.o ${ASK_NVCC:+"$scratch/ask_nvcc.log"} >"$scratch/table.c" &&
+        "${compiler[@]}" -c -x c -I "$here/include" "$scratch/table.c" -o "$scratch/table.o" &&
+        "${compiler[@]}" -pthread "$scratch"/{host,device,table}.o "${link_flags[@]}" -o "$scratch/program"
+}
 
-# -fsanitize makes the compiler call a function at each access. We link our own functions, not its library.
-# Without optimisation, those accesses are the source's, in the source's order.
-flags=(-fno-strict-aliasing -fwrapv -ffp-contract=off -Wuninitialized -Wno-register -Wno-narrowing)
-watch_accesses=(-O0 -fsanitize=thread)
-if grep -q '^#define __clang__' < <("${compiler[@]}" -dM -E -x c++ /dev/null); then
-    flags+=(-Wno-parentheses-equality -Wno-unused-command-line-argument -fdebug-default-version=4)
-    watch_accesses+=(-mllvm -tsan-instrument-read-before-write)
-    watch_volatile=(-mllvm -tsan-distinguish-volatile)
-    bounds=array-bounds
-else
-    watch_volatile=(--param tsan-distinguish-volatile=1)
-    bounds=bounds
-fi
+# Running them side by side
 
-# Threads that talk through volatile memory must take turns at each such access, even in a fast build.
-if [[ $(tail -n 1 "$scratch/plain.ii") == "// cuda_cpu: volatile" ]]; then
-    flags+=("${watch_accesses[@]}" "${watch_volatile[@]}")
-elif [[ $mode == check ]]; then
-    flags+=("${watch_accesses[@]}")
-else
-    flags+=(-O2)
-fi
-if [[ $mode == check ]]; then
-    flags+=(-g "-fsanitize=$bounds,alignment" -fstack-protector-strong)
-else
-    flags+=(-g1 -fno-math-errno)
-fi
-compile -c "${flags[@]}" "${compile_flags[@]}" "$scratch/plain.ii" -o "$scratch/program.o"
+declare -A jobs
+start() {
+    "$@" >"$scratch/$1.log" 2>&1 &
+    jobs[$1]=$!
+}
 
-# A program may have a cpu_count or a cpu_seconds of its own, which must not meet the runtime's.
-renames=(--wildcard --localize-symbol 'cpu_*')
-[[ $mode == check ]] && renames+=(--redefine-syms "$here/check/watched-calls.txt")
-objcopy "${renames[@]}" "$scratch/program.o"
-mkdir -p -- "$(dirname -- "$output")"
-compile "$scratch/program.o" "${link_flags[@]}" -o "$output"
+machine_faults='No space left|Disk quota|File too large|size limit|memory exhausted|out of memory|Cannot allocate|bad_alloc|failed to map|Killed|terminated program|annot fork'
+missing='not (been )?declared|undeclared|name a type|unknown type|no .* named|not a member|No such file|not found'
+cuda_like='cuda|cu[A-Z]|CU|cu(blas|rand|fft|dnn|b\b)|thrust|__|nv|tex([1-3]|ture)|surf|atomic|cooperative_groups'
+
+# finish STEP: if it has failed, shows why, says whose fault that may be, and exits.
+finish() {
+    local status=0 log=$scratch/$1.log
+    wait "${jobs[$1]}" || status=$?
+    ((status)) || return 0
+    [[ $1 != ask_nvcc ]] || echo "nvcc refuses this program:" >&2
+    grep -v '^ptxas info\|bytes stack frame' "$log" >&2 || true
+    if ((status == MACHINE || status > 125)) || [[ ! -s $log ]] || grep -v '^ ' "$log" | grep -qE "$machine_faults"; then
+        die $MACHINE "This machine could not compile the program. Check its free disk space and memory, and \`ulimit -a\`."
+    elif [[ $1 == audit ]] && grep -E "$missing" "$log" | grep -qE "error: (.*')?($cuda_like)"; then
+        echo "If that name is spelled right, the CPU back end does not support it. See docs/cpu.md, or run this on a GPU." >&2
+    elif grep -q tsan-distinguish-volatile "$log"; then
+        die $MACHINE "Kernels that use volatile need gcc 11 or clang 11, or later. Choose one with CXX=."
+    fi
+    exit $WRONG
+}
+
+for step in audit build_device build_host ${ASK_NVCC:+ask_nvcc}; do start "$step"; done
+finish audit
+cat "$scratch/audit.log" >&2 # the compiler's warnings, once
+finish build_host
+# An operator that calls itself cannot be inlined.
+if ! wait "${jobs[build_device]}"; then start build_device --no-inlining && finish build_device; fi
+if [[ -n ${ASK_NVCC:-} ]]; then finish ask_nvcc; fi
+start link && finish link
+mv -f "$scratch/program" "$output" || exit $MACHINE

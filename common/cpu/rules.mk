@@ -15,16 +15,17 @@ CPU_RUNTIME_FLAGS := -x c -std=gnu11 -O2 -fPIE -D_GNU_SOURCE -fno-strict-aliasin
 CPU_COMPILE = BUILD='$(BUILD)' CXX='$(CXX)' common/cpu/compile.sh
 
 CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h)
-CPU_TOOLS := common/cpu/compile.sh common/cpu/check/watched-calls.txt $(wildcard common/cpu/rewrite/*.awk)
-CPU_FAST_SOURCES := $(wildcard common/cpu/runtime/*.c)
-CPU_CHECK_SOURCES := $(CPU_FAST_SOURCES) $(wildcard common/cpu/check/*.c)
+CPU_TOOLS := common/cpu/compile.sh common/cpu/flags.sh $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join
+CPU_SOURCES := $(wildcard common/cpu/*/*.c)
+# $(call cpu_objects,FOLDERS)
+cpu_objects = $(patsubst common/cpu/%.c,$(CPU_RUNTIME)/objects/%.o,$(wildcard $(1:%=common/cpu/%/*.c)))
 
 .PHONY: cpu-runtime check-runtime FORCE
 cpu-runtime: $(CPU_RUNTIME)/fast.a
 check-runtime: $(CPU_RUNTIME)/check.a
 
 # Each stamp holds a command line, and is touched only when that changes.
-$(CPU_RUNTIME)/runtime.stamp: export CPU_SETTINGS = $(CXX) $(CPU_RUNTIME_FLAGS) $(CPU_CHECK_SOURCES)
+$(CPU_RUNTIME)/runtime.stamp: export CPU_SETTINGS = $(CXX) $(CPU_RUNTIME_FLAGS) $(CPU_SOURCES)
 $(CPU_RUNTIME)/lessons.stamp: export CPU_SETTINGS = $(CXX) $(CPPFLAGS) $(CXXFLAGS)
 $(CPU_RUNTIME)/runtime.stamp $(CPU_RUNTIME)/lessons.stamp: FORCE
 	@mkdir -p $(@D)
@@ -32,20 +33,20 @@ $(CPU_RUNTIME)/runtime.stamp $(CPU_RUNTIME)/lessons.stamp: FORCE
 	@settings=$$(echo "$$CPU_SETTINGS" && $(CXX) --version) && \
 	    { [ "$$settings" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$settings" >$@; }
 
-CPU_RUNTIME_CC = $(CXX) $(CPU_RUNTIME_FLAGS) $(if $(filter %/indices.c,$<),-gdwarf-4)
-
-$(CPU_RUNTIME)/fast/%.o: common/cpu/%.c $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
+# Each file appears whole or not at all, since two commands may be building it at once.
+$(CPU_RUNTIME)/objects/%.o: common/cpu/%.c $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
 	@mkdir -p $(@D)
-	@$(CPU_RUNTIME_CC) -c $< -o $@
+	@$(CXX) $(CPU_RUNTIME_FLAGS) $(if $(filter %/indices.c,$<),-gdwarf-4) -pipe -c $< -o $@.$$$$ && mv $@.$$$$ $@
 
-$(CPU_RUNTIME)/check/%.o: common/cpu/%.c $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
-	@mkdir -p $(@D)
-	@$(CPU_RUNTIME_CC) -DCUDA_ON_CPU_CHECK -c $< -o $@
+$(CPU_RUNTIME)/frontend: $(call cpu_objects,base frontend)
+$(CPU_RUNTIME)/join: $(call cpu_objects,base join)
+$(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join:
+	@TMPDIR=$(@D) $(CXX) $^ -lrt -o $@.$$$$ && mv $@.$$$$ $@
 
-$(CPU_RUNTIME)/fast.a: $(CPU_FAST_SOURCES:common/cpu/%.c=$(CPU_RUNTIME)/fast/%.o)
-$(CPU_RUNTIME)/check.a: $(CPU_CHECK_SOURCES:common/cpu/%.c=$(CPU_RUNTIME)/check/%.o)
+$(CPU_RUNTIME)/fast.a: $(call cpu_objects,base runtime) | $(CPU_TOOLS)
+$(CPU_RUNTIME)/check.a: $(call cpu_objects,base runtime check profile) | $(CPU_TOOLS)
 $(CPU_RUNTIME)/fast.a $(CPU_RUNTIME)/check.a:
-	@$(AR) rcs $@.$$$$ $^ && mv $@.$$$$ $@
+	@$(AR) qcs $@.$$$$ $^ && mv $@.$$$$ $@
 
 CPU_LESSON_NEEDS := $(wildcard common/*.h) $(CPU_HEADERS) $(CPU_TOOLS) $(CPU_RUNTIME)/lessons.stamp
 

@@ -3,8 +3,6 @@
 // clang-format off
 #include <cuda_fp16.h>
 
-#include <utility>
-
 #include "cases.cuh"
 
 __global__ void fill(int *out) {
@@ -64,10 +62,10 @@ __global__ void store_particle(Particle *all) {
 }
 CASE(small_struct_result) { store_particle<<<1, 1>>>(zeroed_on_device<Particle>(1)); }
 
-__global__ void swap_ends(int *values) {
-    std::swap(values[0], values[8]);  // inside_library: error: out-of-bounds read in global memory
+__global__ void read_through_cache(int *values) {
+    values[0] = __ldg(values + 8);  // inside_library: error: out-of-bounds read in global memory
 }
-CASE(inside_library) { swap_ends<<<1, 1>>>(zeroed_on_device<int>(8)); }
+CASE(inside_library) { read_through_cache<<<1, 1>>>(zeroed_on_device<int>(8)); }
 
 __global__ void whole_part(float *out, float x) {
     modff(x, out + 1);  // maths_result: error: out-of-bounds write in global memory
@@ -98,8 +96,8 @@ __global__ void past_local(int *out, int last) {
 }
 CASE(local_overrun) { past_local<<<1, 1>>>(zeroed_on_device<int>(1), 4); }
 
-__device__ void clear(int *values, int count) { for (int i = 0; i < count; i++) values[i] = 0; }
-__global__ void past_local_by_pointer(int n) { int values[4]; clear(values, n); }  // local_by_pointer: error: out-of-bounds write in local memory
+__device__ void clear(int *values, int count) { for (int i = 0; i < count; i++) values[i] = 0; }  // local_by_pointer: error: out-of-bounds write in local memory
+__global__ void past_local_by_pointer(int n) { int values[4]; clear(values, n); }
 CASE(local_by_pointer) { past_local_by_pointer<<<1, 1>>>(8); }
 
 __constant__ int weights[4];
@@ -266,7 +264,8 @@ CASE(ignored_launch_then_abort) {
     abort();
 }
 CASE(not_launched) {
-    fill(host_variable);  // not_launched: error: kernel called like a function
+    void (*kernel)(int *) = fill;
+    kernel(host_variable);  // not_launched: error: kernel called like a function
 }
 
 CASE(managed_too_early) {

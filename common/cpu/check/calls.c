@@ -1,4 +1,6 @@
 // Reports the host's mistakes in calling CUDA. Each also returns an error, which programs often ignore.
+#include <pthread.h>
+
 #include "check.h"
 
 // A refused launch is no finding if the program goes on to ask for the error.
@@ -15,33 +17,30 @@ void cpu_report_ignored_launch(void) {
     cpu_unlock_checker();
 }
 
-void cpu_check_launch_refused(const struct cuda_cpu_launch *launch, const char *site, cudaError_t error,
-                              const char *rule) {
+void cpu_note_refused_launch(const struct launch *launch, cudaError_t error, const char *rule) {
     cpu_lock_checker();
     if (!refused.site) {
-        refused.site = site;
+        refused.site = launch->operation.site;
         refused.thread = pthread_self();
         snprintf(
             refused.text, sizeof refused.text,
             "%s<<<(%u,%u,%u), (%u,%u,%u), %zu>>> never ran (%s): %s.\n"
             "Mend the launch, and check cudaGetLastError() after each one: synchronising does not return this error.",
-            launch->name, launch->grid.x, launch->grid.y, launch->grid.z, launch->block.x, launch->block.y,
+            launch->kernel->name, launch->grid.x, launch->grid.y, launch->grid.z, launch->block.x, launch->block.y,
             launch->block.z, launch->dynamic_shared, cudaGetErrorName(error), rule);
     }
     cpu_unlock_checker();
 }
 
-void cpu_check_error_was_read(void) {
+void cpu_note_error_read(void) {
     cpu_lock_checker();
     if (refused.site && pthread_equal(refused.thread, pthread_self())) refused.site = NULL;
     cpu_unlock_checker();
 }
 
-static struct finding error_here(const char *title) {
-    return (struct finding){.key = {title, cpu_current_site(), NULL}, .severity = ERROR};
-}
+static struct suspicion error_here(const char *title) { return error_at(cpu_current_site(), title); }
 
-void cpu_check_bad_free(const void *pointer, const struct region *region) {
+static void report_bad_free(const void *pointer, const struct region *region) {
     if (!region) {
         cpu_add_finding(error_here("host pointer freed by CUDA"),
                         "CUDA did not allocate %p.\nMatch malloc with free, cudaMalloc with cudaFree, and "
@@ -58,7 +57,7 @@ void cpu_check_bad_free(const void *pointer, const struct region *region) {
     }
 }
 
-void cpu_check_bad_direction(const void *to, const void *from, cudaMemcpyKind kind) {
+static void report_bad_direction(const void *to, const void *from, cudaMemcpyKind kind) {
     const char *const kinds[] = {"HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice"};
     bool to_device = on_device(cpu_find_region(to));
     bool from_device = on_device(cpu_find_region(from));
@@ -69,43 +68,85 @@ void cpu_check_bad_direction(const void *to, const void *from, cudaMemcpyKind ki
                     kinds[2 * from_device + to_device]);
 }
 
-void cpu_check_bad_range(const char *call, const struct region *region, const char *start, size_t size) {
-    if (region->freed_at) {
+static void report_bad_range(const char *call, const char *start, size_t size, const struct region *region) {
+    if (!start) {
+        cpu_add_finding(
+            error_here("null pointer in a copy"),
+            "%s is given a null pointer.\nCheck that the allocation succeeded, and that it set this very pointer.",
+            call);
+    } else if (region && region->freed_at) {
         cpu_add_finding(error_here("use after free"),
                         "%s uses %s, which was freed at %s.\nFree it only after its last use.", call,
                         cpu_describe(region), cpu_place(region->freed_at));
+    } else if (!region || !holds(region, start, 1)) {
+        cpu_add_finding(error_here("out-of-bounds copy"),
+                        "%s starts outside the memory, %s.\n"
+                        "A number that is added to a pointer counts elements. To add bytes, such as a pitch, cast it "
+                        "to char * first.",
+                        call,
+                        region ? cpu_format("at byte %td of %s", start - region->base, cpu_describe(region))
+                               : "far from any allocation");
     } else {
-        cpu_add_finding(
-            error_here("out-of-bounds copy"),
-            "%s covers %zu bytes from byte %td of %s.\nGive both sizes in bytes: the count times sizeof an element.",
-            call, size, start - region->base, cpu_describe(region));
+        cpu_add_finding(error_here("out-of-bounds copy"), "%s covers %zu bytes from byte %td of %s.\n%s", call, size,
+                        start - region->base, cpu_describe(region),
+                        size <= region->size
+                            ? "That many would fit, so check the start, and that a last piece is cut short.\n"
+                              "A number that is added to a pointer counts elements, not bytes."
+                            : "Give both sizes in bytes: the count times sizeof an element.");
     }
 }
 
-void cpu_check_bad_memset(void) {
-    cpu_add_finding(error_here("host pointer given to cudaMemset"),
-                    "The pointer is not in GPU memory.\nPass the one that cudaMalloc gave, or use memset.");
+void cpu_report_misuse(const struct misuse *misuse) {
+    const struct region *region = cpu_find_region(misuse->pointer);
+    const struct cuda_cpu_variable *variable = cpu_find_host_copy(misuse->pointer);
+    if (!variable) variable = cpu_find_host_copy(misuse->source);
+    if (variable && misuse->call) {
+        cpu_report_host_copy(cpu_current_site(), misuse->call, variable);
+        return;
+    }
+    switch (misuse->kind) {
+    case BAD_FREE: report_bad_free(misuse->pointer, region); break;
+    case BAD_DIRECTION: report_bad_direction(misuse->pointer, misuse->source, misuse->direction); break;
+    case BAD_RANGE: report_bad_range(misuse->call, misuse->pointer, misuse->size, region); break;
+    case BAD_MEMSET:
+        cpu_add_finding(error_here("host pointer given to cudaMemset"),
+                        "The pointer is not in GPU memory.\nPass the one that cudaMalloc gave, or use memset.");
+        break;
+    case BAD_SYMBOL:
+        cpu_add_finding(error_here("not a device variable"),
+                        "The symbol is not a __device__ or __constant__ variable.\nPass the variable itself, with no & "
+                        "and no quotes.");
+        break;
+    case BAD_HANDLE:
+        cpu_add_finding(
+            error_here("stream or event that does not exist"),
+            "It was never created, or was destroyed, perhaps by cudaDeviceReset.\nCreate it before its first use.");
+        break;
+    case BAD_PITCH:
+        cpu_add_finding(
+            error_here("pitch smaller than a row"),
+            "A row is %zu bytes wide, which is more than a pitch.\nGive the width and both pitches in bytes.",
+            misuse->size);
+        break;
+    case BAD_KIND:
+        cpu_add_finding(error_here("copy in no direction"),
+                        "The last argument is no cudaMemcpyKind.\nThe order is destination, source, bytes, direction.");
+    }
 }
 
-void cpu_check_bad_symbol(void) {
-    cpu_add_finding(
-        error_here("not a device variable"),
-        "The symbol is not a __device__ or __constant__ variable.\nPass the variable itself, with no & and no quotes.");
-}
-
-void cpu_check_pointer_argument(const struct operation *call, const void *pointer) {
-    const struct region *region = cpu_find_region(pointer);
-    if (!on_device(region) || region->origin != FROM_DECLARATION || region->address_given) return;
-    cpu_add_finding((struct finding){.key = {"host address of a device variable", call->site, NULL}, .severity = ERROR},
-                    "The host passes %s to %s, but on the host that name has an address which a GPU cannot use.\n%s, "
-                    "or get its address from cudaGetSymbolAddress.",
-                    cpu_describe(region), call->name,
-                    in_kernel() ? "Use the variable by name inside the kernel"
-                                : "Copy it with cudaMemcpyToSymbol and cudaMemcpyFromSymbol");
-}
-
-void cpu_check_arguments(const struct launch *launch) {
-    const void *const *words = (const void *const *)arguments_of(launch);
-    for (size_t i = 0; i < launch->arguments_size / sizeof *words; i++)
-        cpu_check_pointer_argument(&launch->operation, words[i]);
+// All bits set, as in -1 or UINT_MAX, or a byte written out four times, can only be meant as a byte.
+void cpu_check_fill(double value, bool is_real, size_t element_size) {
+    const char *cure =
+        "cudaMemset sets each byte, not each element. For any value but 0, write a kernel that fills the array.";
+    uint32_t bits = is_real ? 0 : (uint32_t)(value < 0x1p63 ? (int64_t)value : -1);
+    uint32_t repeated = (bits & 0xff) * 0x01010101U;
+    if (is_real ? value != 0 && element_size > 1
+                : bits != repeated && (value < INT8_MIN || value > UINT8_MAX) && bits != UINT16_MAX) {
+        cpu_add_finding(error_here("cudaMemset with a value that is no byte"), "No element will hold %.10g.\n%s", value,
+                        cure);
+    } else if (!is_real && element_size > 1 && bits != repeated && value < 16) {
+        struct suspicion suspicion = {"cudaMemset of elements wider than a byte", cpu_current_site(),
+                                      .severity = WARNING};
+        cpu_add_finding(suspicion, "An int will hold %d, not %g.\n%s", (int)repeated, value, cure);
+    }
 }

@@ -1,27 +1,22 @@
-// Collects findings, folds repeats, prints them, and sets the exit status.
-#include <signal.h>
+// Collects findings, folds repeats, passes them on, and sets the exit status.
 #include <stdarg.h>
-#include <unistd.h>
 
 #include "check.h"
 
-enum { MAX_ENTRIES = 64, MAX_PRINTED = 20 };
+enum { MOST_ERRORS_KEPT = 64, MOST_SHOWN = 20 };
 
-// One entry for each instruction, or pair of them. Entries on the same source line are printed as one.
-static struct entry {
-    struct finding finding;
+// One entry for each instruction, or pair of them. Entries on the same source line are shown as one.
+struct entry {
+    struct suspicion suspicion;
     const char *shown_site;  // in the program's own source, where the instruction is a library's
+    const struct cuda_cpu_kernel *kernel;
     char *text;
     uint64_t times;
-    bool printed;
-} entries[MAX_ENTRIES];
-static unsigned entry_count, entries_handled;
+    bool shown;
+};
+static LIST(struct entry) entries;
+static size_t entries_handled, certain_errors;
 static unsigned totals[2];  // by severity
-static bool overflowed;     // a finding found no entry, and may have been an error
-
-const char *cpu_space_name(enum cuda_cpu_space space) {
-    return space == CUDA_CPU_SHARED ? "shared" : space == CUDA_CPU_CONSTANT ? "constant" : "global";
-}
 
 const char *cpu_describe(const struct region *region) {
     static __thread char text[1024];
@@ -35,41 +30,38 @@ const char *cpu_describe(const struct region *region) {
     return text;
 }
 
-bool cpu_is_repeat(struct finding_key key) {
-    for (struct entry *entry = entries; entry < entries + entry_count; entry++) {
-        const struct finding_key *known = &entry->finding.key;
-        if (known->site == key.site && known->other_site == key.other_site && strcmp(known->title, key.title) == 0) {
+bool cpu_is_repeat(struct suspicion suspicion) {
+    FOR_EACH(entry, entries) {
+        const struct suspicion *known = &entry->suspicion;
+        if (known->site == suspicion.site && known->other_site == suspicion.other_site &&
+            strcmp(known->title, suspicion.title) == 0) {
             entry->times++;
             return true;
         }
     }
-    overflowed |= entry_count == MAX_ENTRIES;
-    return entry_count == MAX_ENTRIES;
+    return certain_errors >= MOST_ERRORS_KEPT;
 }
 
 // A place for a debugger's breakpoint: the thread that caused a new finding is on the stack.
 __attribute__((noinline)) void cuda_cpu_finding(void) { __asm__ volatile(""); }
 
-void cpu_add_finding(struct finding finding, const char *format, ...) {
+void cpu_add_finding(struct suspicion suspicion, const char *format, ...) {
     cpu_lock_checker();
-    if (!cpu_is_repeat(finding.key)) {
-        struct entry *entry = &entries[entry_count++];
-        const char *site = finding.key.site;
-        *entry = (struct entry){
-            .finding = finding, .shown_site = cpu_source_line(site).file ? site : cpu_current_site(), .times = 1};
-        entry->finding.key.title = strdup(finding.key.title);
+    if (!cpu_is_repeat(suspicion)) {
+        struct entry entry = {.suspicion = suspicion, .times = 1};
+        entry.suspicion.title = strdup(suspicion.title);
+        entry.shown_site = cpu_source_line(suspicion.site).file ? suspicion.site : cpu_current_site();
+        entry.kernel = in_kernel() ? cpu_block.launch->kernel : NULL;
         va_list arguments;
         va_start(arguments, format);
-        if (vasprintf(&entry->text, format, arguments) < 0) cpu_die("The checker ran out of memory.");
+        if (vasprintf(&entry.text, format, arguments) < 0) cpu_die("The checker ran out of memory.");
         va_end(arguments);
+        APPEND(entries, entry);
+        certain_errors += suspicion.severity == ERROR && !suspicion.excused;
         cuda_cpu_finding();
-        if (!cpu_in_operation) cpu_print_findings();
+        if (!cpu_in_operation && !suspicion.excused) cpu_publish_findings();
     }
     cpu_unlock_checker();
-}
-
-void cpu_report(const char *site, const char *title, const char *text) {
-    cpu_add_finding((struct finding){.key = {title, site, NULL}, .severity = ERROR}, "%s", text);
 }
 
 static bool same_line(const char *x, const char *y) {
@@ -78,78 +70,85 @@ static bool same_line(const char *x, const char *y) {
 
 // The two ends of a race may be met in either order.
 static bool is_alike(const struct entry *x, const struct entry *y) {
-    const char *x_other = x->finding.key.other_site;
-    const char *y_other = y->finding.key.other_site;
-    if (strcmp(x->finding.key.title, y->finding.key.title) != 0 || x->finding.severity != y->finding.severity)
-        return false;
-    return (same_line(x->shown_site, y->shown_site) && same_line(x_other, y_other)) ||
-           (same_line(x->shown_site, y_other) && same_line(x_other, y->shown_site));
+    const struct suspicion *first = &x->suspicion, *second = &y->suspicion;
+    if (strcmp(first->title, second->title) != 0 || first->severity != second->severity) return false;
+    return (first->cure && first->cure == second->cure && x->kernel == y->kernel) ||
+           (same_line(x->shown_site, y->shown_site) && same_line(first->other_site, second->other_site)) ||
+           (same_line(x->shown_site, second->other_site) && same_line(first->other_site, y->shown_site));
 }
 
-static bool is_excused(const struct entry *entry) { return entry->finding.excused && *entry->finding.excused; }
+static bool is_excused(const struct entry *entry) { return entry->suspicion.excused && *entry->suspicion.excused; }
 
 // A read that overtakes its write looks at first like a read of unwritten memory.
 static bool is_dropped(const struct entry *entry) {
-    for (unsigned i = 0; entry->finding.explained_by_race && i < entry_count; i++) {
-        if (entries[i].finding.key.other_site == entry->finding.key.site && !is_excused(&entries[i])) return true;
+    FOR_EACH(other, entries) {
+        if (entry->suspicion.explained_by_race && other->suspicion.other_site == entry->suspicion.site &&
+            !is_excused(other))
+            return true;
     }
     return is_excused(entry);
 }
 
-static bool too_many_to_print(void) { return totals[WARNING] + totals[ERROR] > MAX_PRINTED; }
+static int compare_numbers(const void *x, const void *y) { return *(const int *)x - *(const int *)y; }
 
-static void print_entry(struct entry *entry) {
+// Says how often it and its like were seen, and on which other lines.
+static void write_repeats(FILE *out, struct entry *entry) {
+    struct source_line here = cpu_source_line(entry->shown_site);
+    LIST(int) lines = {0};
     uint64_t times = 0;
-    for (const struct entry *other = entries; other < entries + entry_count; other++) {
-        if (!is_alike(entry, other)) continue;
-        if (other->printed) return;
+    FOR_EACH(other, entries) {
+        if (other->shown || !is_alike(entry, other) || is_dropped(other)) continue;
+        other->shown = true;
         times += other->times;
+        struct source_line there = cpu_source_line(other->shown_site);
+        bool is_named = same_line(other->shown_site, entry->shown_site) ||
+                        same_line(other->shown_site, entry->suspicion.other_site);
+        if (!is_named && here.file && there.file && strcmp(here.file, there.file) == 0) APPEND(lines, there.line);
     }
-    entry->printed = true;
-    totals[entry->finding.severity]++;
-    if (too_many_to_print()) return;
-    fflush(stdout);
-    cpu_print_location(stderr, entry->shown_site, entry->finding.severity == ERROR ? "error" : "warning",
-                       entry->finding.key.title);
-    cpu_print_indented(stderr, entry->text);
-    if (times > 1) fprintf(stderr, "    Seen %llu times.\n", (unsigned long long)times);
+    if (times > 1) fprintf(out, "\nSeen %llu times", (unsigned long long)times);
+    if (lines.count) qsort(lines.items, lines.count, sizeof *lines.items, compare_numbers);
+    FOR_EACH(line, lines) {
+        if (line == lines.items) fprintf(out, ", also on line%s %d", *line != line[lines.count - 1] ? "s" : "", *line);
+        if (line > lines.items && *line != line[-1]) fprintf(out, ", %d", *line);
+    }
+    if (times > 1) fputc('.', out);
+    free(lines.items);
 }
 
-void cpu_print_findings(void) {
-    for (; entries_handled < entry_count; entries_handled++) {
-        if (!is_dropped(&entries[entries_handled])) print_entry(&entries[entries_handled]);
+static void show(struct entry *entry) {
+    FOR_EACH(other, entries) {
+        if (other->shown && is_alike(entry, other)) return;
+    }
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) cpu_die("The checker ran out of memory.");
+    fputs(entry->text, out);
+    write_repeats(out, entry);
+    fclose(out);
+    totals[entry->suspicion.severity]++;
+    if (totals[WARNING] + totals[ERROR] <= MOST_SHOWN)
+        cpu_publish_finding(
+            &(struct finding){entry->suspicion.severity, entry->shown_site, entry->suspicion.title, text});
+    free(text);
+}
+
+void cpu_publish_findings(void) {
+    for (; entries_handled < entries.count; entries_handled++) {
+        if (!is_dropped(&entries.items[entries_handled])) show(&entries.items[entries_handled]);
     }
 }
 
-void cpu_check_exit(int status) {
+void cpu_sum_up(int *status) {
     cpu_lock_checker();
-    cpu_report_ignored_launch();
-    cpu_print_findings();
-    if (cpu_counting) cpu_write_profile();
+    cpu_publish_findings();
     fflush(NULL);
-    if (overflowed || too_many_to_print())
-        fputs("There are more findings than these. Mend the first, and check again.\n", stderr);
-    fprintf(stderr, "check: %u error%s, %u warning%s\n", totals[ERROR], totals[ERROR] == 1 ? "" : "s", totals[WARNING],
-            totals[WARNING] == 1 ? "" : "s");
-    if (totals[ERROR] || overflowed) _exit(status ? status : EXIT_FAILURE);
+    if (!IS_HEARD(finding)) {
+        if (certain_errors >= MOST_ERRORS_KEPT || totals[WARNING] + totals[ERROR] > MOST_SHOWN)
+            fputs("There are more findings than these. Mend the first, and check again.\n", stderr);
+        fprintf(stderr, "check: %u error%s, %u warning%s\n", totals[ERROR], totals[ERROR] == 1 ? "" : "s",
+                totals[WARNING], totals[WARNING] == 1 ? "" : "s");
+    }
+    if (totals[ERROR] && *status == EXIT_SUCCESS) *status = EXIT_FAILURE;
     cpu_unlock_checker();
-}
-
-static void at_exit(int status, void *unused) {
-    (void)unused;
-    cpu_check_exit(status);
-}
-
-// A program's own assert may be how it notices that a kernel never ran.
-static void at_abort(int signal) {
-    (void)signal;
-    cpu_check_exit(EXIT_FAILURE);
-}
-
-// The first handler to be registered is the last to run.
-__attribute__((constructor(101))) static void start_checking(void) {
-    const char *profile = getenv("CUDA_CPU_PROFILE");
-    cpu_counting = (profile && strcmp(profile, "1") == 0) || getenv("CUDA_CPU_COUNTS");
-    on_exit(at_exit, NULL);
-    sigaction(SIGABRT, &(struct sigaction){.sa_handler = at_abort, .sa_flags = SA_RESETHAND}, NULL);
 }

@@ -1,4 +1,6 @@
 // Which operations a GPU must have finished, as seen from each stream and from the host: vector clocks.
+#include <pthread.h>
+
 #include "check.h"
 
 // Streams beyond this many share slots. That can hide a race between them, and cannot invent one.
@@ -13,8 +15,7 @@ static struct progress streams[SLOTS], host, issued;
 static struct progress blocking_streams;  // the default stream waits for all of these
 static struct progress *running;
 
-static struct past_operation *history;
-static size_t history_count, history_capacity;
+static LIST(struct past_operation) history;
 
 uint32_t cpu_now, cpu_operation_start, cpu_settled_before;
 bool cpu_host_is_behind, cpu_streams_in_use;
@@ -22,8 +23,15 @@ __thread bool cpu_in_operation;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-void cpu_lock_checker(void) { cpu_lock(&lock); }
-void cpu_unlock_checker(void) { cpu_unlock(&lock); }
+void cpu_lock_checker(void) {
+    cpu_locks_held++;
+    pthread_mutex_lock(&lock);
+}
+
+void cpu_unlock_checker(void) {
+    pthread_mutex_unlock(&lock);
+    cpu_locks_held--;
+}
 
 uint32_t cpu_tick(void) {
     if (cpu_now == UINT32_MAX) cpu_die("This run is too long for the checker. Try a smaller size.");
@@ -43,12 +51,12 @@ static bool covers(const struct progress *known, const struct progress *wanted) 
 
 static unsigned slot_of(cudaStream_t stream) { return stream->id == DEFAULT_STREAM ? 0 : 1 + stream->id % (SLOTS - 1); }
 
-const struct past_operation *cpu_operation_at(uint32_t time) {
+struct past_operation *cpu_operation_at(uint32_t time) {
     static size_t found;
-    if (history[found].start <= time && (found + 1 == history_count || time < history[found + 1].start))
-        return &history[found];
-    found = last_started(&history->start, sizeof *history, history_count, time);
-    return &history[found];
+    struct past_operation *all = history.items;
+    if (all[found].start > time || (found + 1 < history.count && time >= all[found + 1].start))
+        found = last_started(&all->start, sizeof *all, history.count, time);
+    return &all[found];
 }
 
 static bool precedes(uint32_t time, const struct progress *observer) {
@@ -60,19 +68,10 @@ static bool precedes(uint32_t time, const struct progress *observer) {
 bool cpu_precedes_operation(uint32_t time) { return precedes(time, running); }
 bool cpu_precedes_host(uint32_t time) { return precedes(time, &host); }
 
-static void remember(struct past_operation operation) {
-    if (history_count == history_capacity) {
-        history_capacity = 2 * history_capacity + 64;
-        history = cpu_resize(history, history_capacity * sizeof *history);
-    }
-    history[history_count++] = operation;
-}
-
-void cpu_check_operation_begins(const struct operation *operation) {
+void cpu_begin_operation(const struct operation *operation) {
     pthread_mutex_lock(&lock);  // held all through a launch, so not one that holds off the watchdog
     cpu_in_operation = true;
     cudaStream_t stream = operation->stream;
-    if (stream->id == HOUSEKEEPING_STREAM) return;
     unsigned slot = slot_of(stream);
     cpu_streams_in_use |= slot != 0;
     running = &streams[slot];
@@ -85,7 +84,7 @@ void cpu_check_operation_begins(const struct operation *operation) {
         if (running->finished[other] < issued.finished[other])
             cpu_settled_before = smaller(cpu_settled_before, running->finished[other] + 1);
     }
-    remember((struct past_operation){cpu_operation_start, slot, operation->name, operation->site});
+    APPEND(history, (struct past_operation){cpu_operation_start, slot, operation->name, operation->site, false});
     cpu_host_is_behind = true;
 }
 
@@ -96,30 +95,42 @@ static void host_catches_up(const struct progress *with) {
     cpu_unlock_checker();
 }
 
-void cpu_check_operation_ends(const struct operation *operation) {
+// The host learns that this operation has finished, and with it whatever earlier work its stream waits for.
+void cpu_host_hears_from(uint32_t time) {
+    const struct past_operation *operation = cpu_operation_at(time);
+    struct progress heard = streams[operation->slot];
+    for (int slot = 0; slot < SLOTS; slot++) heard.finished[slot] = smaller(heard.finished[slot], operation->start);
+    host_catches_up(&heard);
+}
+
+void cpu_end_operation(const struct operation *operation) {
     if (operation->stream->flags != cudaStreamNonBlocking) merge(&blocking_streams, running);
     if (operation->blocking) host_catches_up(running);
     cpu_in_operation = false;
-    cpu_print_findings();
+    cpu_publish_findings();
     pthread_mutex_unlock(&lock);
 }
 
-struct progress *cpu_check_new_progress(void) {
-    return cpu_allocate(sizeof(struct progress));
+static struct progress *progress_at(cudaEvent_t event) {
+    if (!event->note) event->note = cpu_allocate(sizeof(struct progress));
+    return event->note;
 }
-void cpu_check_event_recorded(struct progress *event) { *event = *running; }
-void cpu_check_stream_waited(const struct progress *event) { merge(running, event); }
-void cpu_check_host_waited_for_event(const struct progress *event) { host_catches_up(event); }
-void cpu_check_host_waited_for_all(void) { host_catches_up(&issued); }
 
-void cpu_check_host_waited_for_stream(cudaStream_t stream) {
+void cpu_record_event(cudaEvent_t event) { *progress_at(event) = *running; }
+void cpu_await_event(cudaEvent_t event) { merge(running, progress_at(event)); }
+
+void cpu_note_host_waited(cudaStream_t stream, cudaEvent_t event) {
+    if (!stream) {
+        host_catches_up(event ? progress_at(event) : &issued);
+        return;
+    }
     host_catches_up(stream->id == DEFAULT_STREAM ? &blocking_streams : &streams[slot_of(stream)]);
     if (stream->flags != cudaStreamNonBlocking) host_catches_up(&streams[0]);
 }
 
-void cpu_check_timer_read(const struct progress *stop) {
+void cpu_check_timer(cudaEvent_t stop) {
     cpu_lock_checker();
-    if (!covers(&host, stop)) {
+    if (!covers(&host, progress_at(stop))) {
         cpu_report(cpu_current_site(), "timer read before synchronising",
                    "The host asks for the time between two events, but a GPU may not have reached the second yet.\n"
                    "Call cudaEventSynchronize on it first.");

@@ -1,131 +1,23 @@
 // Finds races, by comparing each access with the history of the words that it touches.
 #include "check.h"
 
-// A block hands data to others by a fence and then an atomic or volatile write. A thread takes it over by an
-// atomic or volatile read. The model does not tie a take-over to one flag, so it errs on the side of silence.
-struct handover {
-    uint32_t data_before, atomics_before;
+// An access, as it is compared with each of its words.
+struct visit {
+    struct region *region;
+    size_t offset, end;
+    struct trace trace;
+    unsigned observes;  // the roles, one bit each, that it has seen the outcome of. They need no record after it
 };
 
-struct past_block {
-    uint32_t start;
-    struct handover handed;
-};
+static bool expects_change(enum role role) { return role == PEEK || role == POLL; }
 
-static struct past_block *blocks;  // of this launch
-static size_t block_count, block_capacity;
-static bool anything_handed;
-
-static struct {
-    uint32_t start, barrier, any_fence, device_fence, took_over;
-    struct handover handed;  // to its own threads
-} block;
-static uint32_t took_over[MAX_THREADS];
-static uint32_t whole_warp_met[MAX_WARPS];
-static uint32_t lanes_met[MAX_THREADS][WARP];  // when each thread last heard from each lane of its warp
-
-void cpu_races_begin_launch(void) {
-    block_count = 0;
-    anything_handed = false;
-}
-
-// Times left over from earlier blocks lie before this one's start, so they order nothing and need no clearing.
-void cpu_races_begin_block(void) {
-    if (block_count == block_capacity)
-        blocks = cpu_resize(blocks, (block_capacity = 2 * block_capacity + 64) * sizeof *blocks);
-    if (anything_handed) memset(took_over, 0, sizeof took_over);
-    memset(&block, 0, sizeof block);
-    block.start = block.barrier = cpu_tick();
-    blocks[block_count++] = (struct past_block){.start = block.start};
-}
-
-void cpu_races_pass_barrier(void) {
-    block.barrier = cpu_tick();
-    for (unsigned thread = 0; anything_handed && thread < cpu_block.launch->threads; thread++) {
-        block.took_over = larger(block.took_over, took_over[thread]);
-    }
-}
-
-void cpu_races_pass_warp_call(unsigned warp, unsigned group, bool orders_memory) {
-    unsigned first = warp * WARP;
-    if (anything_handed) {
-        uint32_t latest = 0;
-        FOR_EACH_LANE(lane, group) latest = larger(latest, took_over[first + lane]);
-        FOR_EACH_LANE(lane, group) took_over[first + lane] = latest;
-    }
-    if (!orders_memory) return;
-    uint32_t now = cpu_tick();
-    if (group == lanes_in_warp(warp)) {
-        whole_warp_met[warp] = now;
-        return;
-    }
-    uint32_t heard[WARP] = {0};
-    FOR_EACH_LANE(lane, group) {
-        for (unsigned other = 0; other < WARP; other++)
-            heard[other] = larger(heard[other], lanes_met[first + lane][other]);
-        heard[lane] = now;
-    }
-    FOR_EACH_LANE(lane, group) memcpy(lanes_met[first + lane], heard, sizeof heard);
-}
-
-void cpu_check_fence(bool whole_device) {
-    if (!in_kernel()) return;
-    block.any_fence = cpu_tick();
-    if (whole_device) block.device_fence = block.any_fence;
-}
-
-static void hand_over(void) {
-    uint32_t now = cpu_tick();
-    block.handed = (struct handover){block.any_fence, now};
-    if (block.device_fence) blocks[block_count - 1].handed = (struct handover){block.device_fence, now};
-    anything_handed = true;
-}
-
-static size_t block_at(uint32_t time) { return last_started(&blocks->start, sizeof *blocks, block_count, time); }
-
-static bool was_handed_over(struct access earlier) {
-    if (earlier.time >= larger(took_over[cpu_block.current], block.took_over)) return false;
-    struct handover handed = earlier.time >= block.start ? block.handed : blocks[block_at(earlier.time)].handed;
-    return earlier.time < (is_plain(earlier.kind) ? handed.data_before : handed.atomics_before);
-}
-
-// Whether a GPU must finish `earlier` before what the current thread does now.
-static inline bool is_ordered(struct access earlier, bool shared) {
-    if (earlier.time < (shared ? block.barrier : cpu_settled_before)) return true;
-    if (earlier.time < cpu_operation_start) return cpu_precedes_operation(earlier.time);
-    unsigned self = cpu_block.current;
-    if (earlier.time >= block.start) {
-        if (earlier.thread == self || earlier.time < block.barrier) return true;
-        bool same_warp = earlier.thread / WARP == self / WARP;
-        if (same_warp && earlier.time < larger(whole_warp_met[self / WARP], lanes_met[self][earlier.thread % WARP]))
-            return true;
-    }
-    return anything_handed && was_handed_over(earlier);
-}
-
-// Atomic and volatile accesses are how threads are meant to talk, with two exceptions: stores that overwrite
-// each other, and the old habit of counting on a warp's lanes to run in step.
-static bool may_overlap(struct access earlier, struct access later, bool shared) {
-    if (is_plain(earlier.kind) || is_plain(later.kind)) {
-        struct access plain = is_plain(earlier.kind) ? earlier : later;
-        return plain.kind == READ && (earlier.kind == ATOMIC || later.kind == ATOMIC) &&
-               cpu_sites[plain.site].feeds_atomic;
-    }
-    if (earlier.kind == ATOMIC || later.kind == ATOMIC) return true;
-    if (earlier.kind == VOLATILE_WRITE && later.kind == VOLATILE_WRITE) return block.any_fence != 0;
-    return !shared || earlier.thread / WARP != later.thread / WARP || block.any_fence;
-}
-
-static inline bool conflicts(struct access earlier, struct access later, bool shared) {
-    return (earlier.bytes & later.bytes) && !is_ordered(earlier, shared) && !may_overlap(earlier, later, shared);
-}
-
-static __attribute__((cold, noinline)) void report(struct race race) {
-    if (race.earlier.time < cpu_operation_start) {
-        cpu_report_stream_race(&race);
-    } else {
-        cpu_report_thread_race(&race, block_at(race.earlier.time));
-    }
+// Atomics and flags are how threads are meant to talk. Two flags that overwrite each other are not.
+static bool may_overlap(struct trace x, struct trace y) {
+    if (x.role > y.role) return may_overlap(y, x);
+    if (x.role == PLAIN_READ) return y.role == UPDATE && cpu_sites[x.site].feeds_atomic;
+    if (x.role == UPDATE && (cpu_sites[x.site].one_block || cpu_sites[y.site].one_block))
+        return smaller(x.time, y.time) >= cpu_met.block_start;
+    return expects_change(x.role) ? y.role != PLAIN_WRITE : x.role != PLAIN_WRITE && y.role == UPDATE;
 }
 
 // Threads may all store the same value, as in `found = true`. The checker is called before a store, so it
@@ -140,101 +32,184 @@ static struct {
 void cpu_settle_write(void) {
     cpu_write_is_unsettled = false;
     if (memcmp(unsettled.race.region->base + unsettled.race.offset, unsettled.old_bytes, unsettled.size) != 0)
-        report(unsettled.race);
+        cpu_report_race(&unsettled.race);
 }
 
-static void report_unless_same_value(struct race race, size_t size) {
-    if (cpu_write_is_unsettled) return;  // an earlier word of this same store
-    unsettled.race = race;
-    unsettled.size = smaller(size, sizeof unsettled.old_bytes);
-    memcpy(unsettled.old_bytes, race.region->base + race.offset, unsettled.size);
-    cpu_write_is_unsettled = true;
-}
+static bool is_store(enum role role) { return role == PLAIN_WRITE || role == SIGNAL; }
 
-// Keeps the latest read, and one that is not ordered before it: from another block, if there has been one.
-static inline void keep_read(struct cell *cell, struct access read, bool shared) {
-    struct access *spare = &cell->others[1];
-    bool spare_matters = !shared && spare->time >= cpu_operation_start && spare->time < block.start;
-    if (!spare_matters && !is_ordered(cell->others[0], shared)) *spare = cell->others[0];
-    cell->others[0] = read;
-}
-
-static inline void record_write(struct region *region, size_t offset, size_t size, struct access write) {
-    bool shared = region->space == CUDA_CPU_SHARED;
-    struct cell *cell = &region->shadow->cells[offset / 4];
-    struct access read = cell->others[0];
-    if (write.kind == ATOMIC && read.kind == READ && read.thread == write.thread && read.time >= block.barrier) {
-        cpu_sites[read.site].feeds_atomic = true;
+// `earlier` touches the same bytes, one of the two changes them, and nothing orders them.
+static __attribute__((noinline)) bool judge(const struct visit *visit, struct trace earlier) {
+    if (may_overlap(earlier, visit->trace)) return false;
+    struct race race = {visit->region, visit->offset, earlier, visit->trace};
+    if (!in_kernel() || !is_store(earlier.role) || !is_store(visit->trace.role)) {
+        cpu_report_race(&race);
+    } else if (!cpu_write_is_unsettled) {  // else this is a later word of the same store
+        unsettled.race = race;
+        unsettled.size = smaller(visit->end - visit->offset, sizeof unsettled.old_bytes);
+        memcpy(unsettled.old_bytes, race.region->base + race.offset, unsettled.size);
+        cpu_write_is_unsettled = true;
     }
-    if (!conflicts(cell->write, write, shared)) {
-        for (int i = 0; i < 2; i++) {
-            if (conflicts(cell->others[i], write, shared))
-                report((struct race){region, offset, cell->others[i], write});
+    return true;
+}
+
+static void judge_asides(const struct visit *visit, enum chain chain) {
+    struct region *region = visit->region;
+    const struct aside *aside = cpu_first_aside(region, visit->offset / 4, chain);
+    for (; aside; aside = cpu_next_aside(region, aside)) {
+        if (aside->trace.bytes & visit->trace.bytes && !is_ordered(aside->trace) && judge(visit, aside->trace)) return;
+    }
+}
+
+static __attribute__((noinline)) void visit_asides(const struct visit *visit) {
+    enum role role = visit->trace.role;
+    bool replaces = is_store(role) && visit->trace.bytes == 0xf;
+    if (changes(role)) judge_asides(visit, READS);
+    if (role == PLAIN_READ || role == PLAIN_WRITE) judge_asides(visit, UPDATES);
+    if (replaces) cpu_drop_asides(visit->region, visit->offset / 4, READS);
+    if (replaces || visit->observes & 1 << UPDATE) cpu_drop_asides(visit->region, visit->offset / 4, UPDATES);
+}
+
+// What it would take to order `earlier` before the current thread: a __syncwarp, a barrier, or more than that.
+static int distance_to(struct trace earlier) {
+    return earlier.time < cpu_met.block_start ? 2 : earlier.thread / WARP != cpu_block.current / WARP;
+}
+
+// A read that is forgiven must not take the place of one that is not.
+static int worth_of(struct trace peer) { return distance_to(peer) + (cpu_sites[peer.site].feeds_atomic ? 0 : 3); }
+
+// Of two peers and the current thread, the nearer peer adds nothing to the other two, unless threads meet oddly.
+static inline void drop_nearer(const struct visit *visit, struct trace *kept, struct trace peer) {
+    struct trace dropped = peer;
+    if (worth_of(peer) > worth_of(*kept)) {
+        dropped = *kept;
+        *kept = peer;
+    }
+    const struct cuda_cpu_kernel *kernel = cpu_block.launch->kernel;
+    if ((kernel->has_fence || (kernel->has_syncwarp && distance_to(dropped) == 0)) && !expects_change(dropped.role) &&
+        !cpu_sites[dropped.site].feeds_atomic)
+        cpu_set_aside(visit->region, visit->offset / 4, dropped);
+}
+
+static inline void visit_word(const struct visit *visit) {
+    struct trace later = visit->trace;
+    struct history history = cpu_history_of(visit->region, visit->offset / 4);
+    uint32_t forgotten_before = visit->region->space == CUDA_CPU_SHARED ? cpu_met.barrier : 0;
+    struct trace *peer = NULL;  // an unordered access of the same kind
+    size_t kept = 0;
+    FOR_EACH(each, history) {
+        struct trace earlier = *each;
+        if (earlier.time < forgotten_before) continue;
+        if (earlier.bytes & later.bytes) {
+            bool ordered = in_kernel() ? is_ordered(earlier) : cpu_precedes_operation(earlier.time);
+            if (!ordered && (changes(earlier.role) || changes(later.role))) judge(visit, earlier);
+            bool in_launch = earlier.time >= cpu_operation_start;
+            if (is_store(later.role) || (ordered && earlier.role == later.role) ||
+                (in_launch && visit->observes >> earlier.role & 1)) {
+                earlier.bytes &= ~later.bytes;
+                if (!earlier.bytes) continue;
+            } else if (in_launch && earlier.role == later.role && earlier.bytes == later.bytes) {
+                if (peer) {
+                    drop_nearer(visit, peer, earlier);
+                    continue;
+                }
+                peer = &history.items[kept];
+            }
         }
-    } else if (write.kind == ATOMIC || cell->write.kind == ATOMIC) {
-        report((struct race){region, offset, cell->write, write});
-    } else {
-        report_unless_same_value((struct race){region, offset, cell->write, write}, size);
+        history.items[kept++] = earlier;
     }
-    // Atomics do not race with each other, so the store that set their starting value must stay on record.
-    if (write.kind == ATOMIC && cell->write.kind == WRITE) cell->others[1] = cell->write;
-    cell->write = write;
+    if (shadow_of(visit->region)->asides && in_kernel()) visit_asides(visit);
+    cpu_rewrite_history(visit->region, visit->offset / 4, kept, later);
 }
 
-static inline void record_read(struct region *region, size_t offset, struct access read) {
-    bool shared = region->space == CUDA_CPU_SHARED;
-    struct cell *cell = &region->shadow->cells[offset / 4];
-    if (conflicts(cell->write, read, shared)) report((struct race){region, offset, cell->write, read});
-    keep_read(cell, read, shared);
-}
-
-static void take_over(struct access last_write) {
-    if (!is_plain(last_write.kind) && last_write.time >= cpu_operation_start) took_over[cpu_block.current] = cpu_tick();
-}
-
-void cpu_record_access(struct region *region, size_t offset, size_t size, enum access_kind kind, unsigned site) {
-    if (anything_handed && (kind == ATOMIC || kind == VOLATILE_READ))
-        take_over(region->shadow->cells[offset / 4].write);
-    size_t end = offset + size;
-    for (size_t start = offset; start < end; start = start / 4 * 4 + 4) {
-        struct access access = {.time = cpu_now,
-                                .site = site,
-                                .thread = cpu_block.current,
-                                .kind = kind,
-                                .bytes = bytes_of_word(start / 4, offset, end)};
-        if (is_write(kind)) {
-            record_write(region, start, end - start, access);
-        } else {
-            record_read(region, start, access);
-        }
+static inline void visit_words(struct visit visit) {
+    for (; visit.offset < visit.end; visit.offset = visit.offset / 4 * 4 + 4) {
+        visit.trace.bytes = bytes_of_word(visit.offset / 4, visit.offset, visit.end);
+        visit_word(&visit);
     }
-    if (block.any_fence && (kind == ATOMIC || kind == VOLATILE_WRITE)) hand_over();
 }
 
-static void check_against_stream(struct race race, struct access earlier) {
-    race.earlier = earlier;
-    if ((earlier.bytes & race.later.bytes) && earlier.time >= cpu_settled_before &&
-        !cpu_precedes_operation(earlier.time)) {
-        cpu_report_stream_race(&race);
+static inline struct visit begin_visit(const struct access *access, enum role role) {
+    unsigned number = cpu_site_number(access->site);
+    struct site *site = &cpu_sites[number];
+    if (site->first_in_block < cpu_met.block_start) site->first_in_block = cpu_now;
+    site->use = current_use();
+    site->is_volatile = access->kind == VOLATILE_READ || access->kind == VOLATILE_WRITE;
+    size_t offset = access->address - access->region->base;
+    return (struct visit){
+        access->region, offset, offset + access->size, {cpu_now, number, cpu_block.current, role, 0}, 0};
+}
+
+// `volatile` orders nothing. Such a read may race only if it is a look at a flag: the thread waits for it, or at least
+// branches on it. An array in shared memory that is merely compared is data, as in a search for the maximum.
+static enum role role_of_volatile_read(const struct region *region) {
+    if (current_use() & CUDA_CPU_AWAITED) return POLL;
+    bool is_flag = region->space != CUDA_CPU_SHARED || region->size <= sizeof(uint64_t);
+    return current_use() & CUDA_CPU_TESTED && is_flag ? PEEK : PLAIN_READ;
+}
+
+static void record_volatile_read(const struct access *access) {
+    if (cpu_any_fence) cpu_acquire(access->address);
+    struct visit visit = begin_visit(access, role_of_volatile_read(access->region));
+    if (visit.trace.role == POLL) visit.observes = 1 << SIGNAL | 1 << UPDATE;
+    visit_words(visit);
+}
+
+void cpu_record_access(const struct access *access) {
+    if (access->kind == VOLATILE_READ) {
+        record_volatile_read(access);
+        return;
     }
+    visit_words(begin_visit(access, access->kind == READ ? PLAIN_READ : access->kind == WRITE ? PLAIN_WRITE : SIGNAL));
+    if (access->kind == VOLATILE_WRITE) cpu_release(access->address);
+}
+
+// Whether an atomic makes up for a stale read of the same word just before it.
+static bool forgives(const struct atomic *atomic, const struct site *read) {
+    if (atomic->function == CUDA_CPU_COMPARE_AND_SWAP && current_use() & CUDA_CPU_AWAITED) return true;
+    if (atomic->function == CUDA_CPU_ACCUMULATE && !(current_use() & CUDA_CPU_TESTED)) return false;
+    return read->use & CUDA_CPU_TESTED;
+}
+
+// To read a word and then replace it is safe if only the first thread does, as when it claims a slot. If one thread
+// after another replaces it, two of them can start from the same value, and one must notice and try again.
+static void check_read_then_atomic(const struct atomic *atomic, const struct visit *visit) {
+    struct history history = cpu_history_of(visit->region, visit->offset / 4);
+    const struct trace *read = NULL, *rival = NULL;
+    FOR_EACH(earlier, history) {
+        bool is_own = earlier->thread == cpu_block.current && earlier->time >= cpu_met.barrier;
+        if (is_own && !changes(earlier->role)) read = earlier;
+        if (earlier->role == UPDATE && earlier->site == visit->trace.site && !is_ordered(*earlier)) rival = earlier;
+    }
+    if (!read || read->role == POLL || !forgives(atomic, &cpu_sites[read->site])) return;
+    cpu_sites[read->site].feeds_atomic = true;
+    bool unnoticed = atomic->function == CUDA_CPU_COMPARE_AND_SWAP
+                         ? !(current_use() & CUDA_CPU_AWAITED)
+                         : atomic->function == CUDA_CPU_EXCHANGE && !(current_use() & CUDA_CPU_TESTED);
+    if (rival && unnoticed && atomic->after != atomic->before)
+        cpu_report_lost_update(&(struct race){visit->region, visit->offset, *rival, visit->trace}, atomic->function);
+}
+
+void cpu_record_atomic(const struct atomic *atomic) {
+    unsigned use = current_use();
+    if (use & CUDA_CPU_ADDS_ZERO && atomic->after == atomic->before) {
+        record_volatile_read(&atomic->access);
+        return;
+    }
+    if (cpu_any_fence && !(use & CUDA_CPU_DISCARDED)) cpu_acquire(atomic->access.address);
+    struct visit visit = begin_visit(&atomic->access, UPDATE);
+    cpu_sites[visit.trace.site].one_block = atomic->one_block;
+    check_read_then_atomic(atomic, &visit);
+    if (use & CUDA_CPU_AWAITED) visit.observes = 1 << SIGNAL;
+    // A thread that learns from a counter that it is the last knows that the others have all counted.
+    bool is_ticket = use & CUDA_CPU_MATCHED || (!(use & CUDA_CPU_DISCARDED) && cpu_has_fenced());
+    if (atomic->function == CUDA_CPU_ACCUMULATE && is_ticket) visit.observes |= 1 << UPDATE;
+    visit_words(visit);
+    cpu_release(atomic->access.address);
 }
 
 // Most copies follow all that came before, and can be overtaken by nothing. Those leave no record.
-void cpu_record_copy(struct region *region, size_t offset, size_t size, enum access_kind kind,
-                     const struct operation *copy) {
+void cpu_record_copy(struct region *region, size_t offset, size_t size, enum role role, const struct operation *copy) {
     bool can_be_overtaken = !copy->blocking && (cpu_streams_in_use || !on_device(region));
     if (!can_be_overtaken && cpu_settled_before == cpu_operation_start) return;
-    unsigned site = cpu_site_number(copy->site);
-    size_t end = offset + size;
-    for (size_t word = offset / 4; word * 4 < end; word++) {
-        struct cell *cell = &region->shadow->cells[word];
-        struct race race = {
-            .region = region,
-            .offset = larger(offset, word * 4),
-            .later = {.time = cpu_now, .site = site, .kind = kind, .bytes = bytes_of_word(word, offset, end)}};
-        check_against_stream(race, cell->write);
-        if (kind == WRITE) check_against_stream(race, cell->others[0]);
-        if (kind == WRITE) check_against_stream(race, cell->others[1]);
-        if (can_be_overtaken) *(kind == WRITE ? &cell->write : &cell->others[0]) = race.later;
-    }
+    visit_words((struct visit){region, offset, offset + size, {cpu_now, cpu_site_number(copy->site), 0, role, 0}, 0});
 }

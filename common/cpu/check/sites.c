@@ -1,6 +1,4 @@
 // Numbers the instructions that touch GPU memory, so that the history of a word can name one in 15 bits.
-#include <sys/mman.h>
-
 #include "check.h"
 
 enum { MAX_SITES = 1 << 15 };
@@ -11,8 +9,7 @@ uint16_t *cpu_site_numbers;        // indexed by offset into the program
 unsigned cpu_add_site(const char *address) {
     static unsigned count = 1;
     if (!cpu_site_numbers) {
-        cpu_site_numbers =
-            cpu_reserve((program_code_end - program_start) * sizeof *cpu_site_numbers, PROT_READ | PROT_WRITE);
+        cpu_site_numbers = cpu_reserve((program_code_end - program_start) * sizeof *cpu_site_numbers);
     }
     if (!is_program_code(address)) return 0;
     if (count == MAX_SITES) cpu_die("The checker supports %d loads and stores in a program's kernels.", MAX_SITES - 1);

@@ -4,44 +4,20 @@
 // A block is hung once this many rounds of spinning have changed neither memory nor any thread's variables.
 enum { IDLE_ROUNDS = 4 };
 
-const char *cpu_kernel_site;
 static unsigned reached_end[MAX_WARPS];  // lanes that ran off the kernel's end, and did not `return`
 static uint64_t state_when_spinning[MAX_THREADS];
 static unsigned idle_rounds;
 
-void cuda_cpu_kernel_begins(const void *return_address) {
-    if (!in_kernel()) cuda_cpu_not_launched(return_address);
-    cpu_kernel_site = CALL_SITE;
-    if (cpu_counting) cpu_loops_begin_thread();
-}
+void cpu_note_kernel_end(void) { reached_end[cpu_block.current / WARP] |= lane_bit(cpu_block.current); }
 
-void cuda_cpu_kernel_ends(void) { reached_end[cpu_block.current / WARP] |= lane_bit(cpu_block.current); }
-
-const char *cpu_check_kernel_name(const char *as_launched) {
-    return cpu_kernel_site ? cpu_source_line(cpu_kernel_site).function : as_launched;
-}
-
-void cpu_check_launch_begins(void) {
-    cpu_kernel_site = NULL;
-    cpu_survey_harmless_memory();
-    cpu_check_arguments(cpu_block.launch);
-    cpu_races_begin_launch();
-}
-
-void cpu_check_block_begins(void) {
+void cpu_threads_begin_block(void) {
     memset(reached_end, 0, sizeof reached_end);
     idle_rounds = 0;
-    cpu_races_begin_block();
-}
-
-void cpu_check_thread_stopped(void) {
-    if (cpu_bad_index_is_unsettled) cpu_settle_bad_index(false);
-    if (cpu_write_is_unsettled) cpu_settle_write();
 }
 
 // Whether to go on and word a finding. If so, it is `thread` that cpu_thread_name names.
-static bool is_news(struct finding finding, unsigned thread) {
-    if (cpu_is_repeat(finding.key)) return false;
+static bool is_news(struct suspicion finding, unsigned thread) {
+    if (cpu_is_repeat(finding)) return false;
     cpu_block.current = thread;
     return true;
 }
@@ -50,8 +26,8 @@ static void report_absent_thread(unsigned waiter, unsigned absent) {
     const char *site = cpu_block.threads[waiter].site;
     uint3 index = cpu_block.threads[absent].index;
     bool returned = !(reached_end[absent / WARP] & lane_bit(absent));
-    struct finding finding = {.key = {returned ? "barrier after an early return" : "divergent barrier", site, NULL},
-                              .severity = returned ? WARNING : ERROR};
+    struct suspicion finding = {returned ? "barrier after an early return" : "divergent barrier", site, NULL,
+                                .severity = returned ? WARNING : ERROR};
     if (!is_news(finding, waiter)) return;
     cpu_add_finding(finding, "%s waits here, and thread (%u,%u,%u) %s.\n%s", cpu_thread_name(), index.x, index.y,
                     index.z, returned ? "has returned" : "ends without coming here",
@@ -61,16 +37,23 @@ static void report_absent_thread(unsigned waiter, unsigned absent) {
                         : "Move the barrier out of the branch or loop, so that every thread of the block reaches it.");
 }
 
-static void report_two_barriers(unsigned waiter, unsigned other) {
+// Two threads are at the same barrier only if they came to it through the same calls.
+static void compare_paths(unsigned waiter, unsigned other) {
     const struct thread *elsewhere = &cpu_block.threads[other];
-    struct finding finding = {.key = {"divergent barrier", cpu_block.threads[waiter].site, elsewhere->site},
-                              .severity = ERROR};
+    void *const *frame = cpu_block.threads[waiter].frame, *const *other_frame = elsewhere->frame;
+    while (frame[1] == other_frame[1]) {
+        if (!cpu_is_device_code(frame[1])) return;
+        frame = frame[0];
+        other_frame = other_frame[0];
+    }
+    const char *site = (char *)frame[1] - 1, *other_site = (char *)other_frame[1] - 1;
+    struct suspicion finding = {"divergent barrier", site, other_site, .severity = ERROR};
     if (!is_news(finding, waiter)) return;
     cpu_add_finding(
         finding,
-        "%s waits here, while thread (%u,%u,%u) waits at the barrier at %s.\n"
+        "%s waits at a barrier from here, while thread (%u,%u,%u) waits at one from %s.\n"
         "Move the barrier out of the branch or loop, so that every thread of the block reaches the same one.",
-        cpu_thread_name(), elsewhere->index.x, elsewhere->index.y, elsewhere->index.z, cpu_place(elsewhere->site));
+        cpu_thread_name(), elsewhere->index.x, elsewhere->index.y, elsewhere->index.z, cpu_place(other_site));
 }
 
 void cpu_check_barrier(void) {
@@ -81,17 +64,13 @@ void cpu_check_barrier(void) {
         unsigned live = cpu_block.warps[warp].live;
         unsigned gone = reached_end[warp] ? reached_end[warp] : lanes_in_warp(warp) & ~live;
         if (gone) report_absent_thread(waiter, warp * WARP + __builtin_ctz(gone));
-        FOR_EACH_LANE(lane, live) {
-            if (cpu_block.threads[warp * WARP + lane].site != cpu_block.threads[waiter].site)
-                report_two_barriers(waiter, warp * WARP + lane);
-        }
+        FOR_EACH_LANE(lane, live) compare_paths(waiter, warp * WARP + lane);
     }
-    cpu_races_pass_barrier();
 }
 
 static void report_mask(unsigned thread, enum severity severity, unsigned other_lane, const char *problem) {
     const struct thread *caller = &cpu_block.threads[thread];
-    struct finding finding = {.key = {"bad warp mask", caller->site, NULL}, .severity = severity};
+    struct suspicion finding = {"bad warp mask", caller->site, NULL, .severity = severity};
     if (!is_news(finding, thread)) return;
     cpu_add_finding(finding,
                     "%s gives the mask 0x%08x, and lane %u %s.\n"
@@ -118,6 +97,7 @@ static void check_sources(unsigned warp, unsigned group) {
             stray = lane;
         }
     }
+    if (served < (unsigned)__builtin_popcount(group)) cpu_note_garbage_in(warp);
     if (!served && stray != WARP && (group & (group - 1))) {
         report_mask(first + stray, ERROR, cpu_source_lane(&cpu_block.threads[first + stray].call, stray),
                     "takes no part, so the shuffle reads an undefined value from it");
@@ -132,13 +112,13 @@ void cpu_check_warp_call(unsigned warp, unsigned group) {
         report_mask(leader, is_shuffle(call) ? ERROR : WARNING, __builtin_ctz(skipped),
                     "is in it but never makes this call");
     if (!skipped && is_shuffle(call) && group != ~0U) check_sources(warp, group);
-    cpu_races_pass_warp_call(warp, group, call->function >= CUDA_CPU_SYNCWARP);
+    cpu_pass_warp_call(warp, group, call->function >= CUDA_CPU_SYNCWARP);
 }
 
-void cpu_check_progress(void) { idle_rounds = 0; }
+void cpu_note_progress(void) { idle_rounds = 0; }
 
 // Unoptimised code keeps every variable on the stack, so a thread whose stack repeats is going round in circles.
-void cpu_check_thread_spins(const void *frame) {
+void cpu_note_spin(const void *frame) {
     uint64_t state = 0;
     for (const uint64_t *word = frame; word < (const uint64_t *)cpu_block.stack_top; word++) {
         state = ((state << 5 | state >> 59) ^ *word) * 0x9e3779b97f4a7c15U;
@@ -147,7 +127,7 @@ void cpu_check_thread_spins(const void *frame) {
     state_when_spinning[cpu_block.current] = state;
 }
 
-void cpu_check_spinners_released(void) {
+void cpu_check_spinners(void) {
     if (++idle_rounds <= IDLE_ROUNDS) return;
     unsigned warp = 0;
     while (!cpu_block.warps[warp].ready) warp++;
@@ -157,10 +137,4 @@ void cpu_check_spinners_released(void) {
         "%s waits for memory to change, and no running thread will change it.\n"
         "Release each lock on every path. Do not wait for a later block, which need not start before this one ends.",
         cpu_thread_name());
-}
-
-// A bad index comes before whatever fault it leads to, and is the better clue.
-void cpu_check_fault_begins(void) {
-    cpu_write_is_unsettled = false;
-    cpu_settle_bad_index(false);
 }

@@ -1,32 +1,13 @@
-// What -fsanitize=bounds,alignment and the stack protector call. They see what addresses alone cannot:
-// an index past one row of a tile, an overrun of a local array, the alignment that a type needs.
-#include <unwind.h>
-
+// Puts into words what a kernel does that C leaves undefined.
 #include "check.h"
-
-// The layouts of these are the compilers'.
-struct location {
-    const char *file;
-    uint32_t line, column;
-};
-struct type {
-    uint16_t kind, info;  // for an integer: bit 0 says signed, the rest is log2 of its width
-    char name[];
-};
-struct bad_index {
-    struct location location;
-    const struct type *array, *index;
-};
-struct bad_pointer {
-    struct location location;
-    const struct type *type;
-    unsigned char log_alignment;
-};
 
 // The report waits a moment, since the access itself may give a better one, with the variable's name.
 bool cpu_bad_index_is_unsettled;
 static const char *bad_index_site;
 static char bad_index_text[1024];
+
+// The latest thread to work out a number that means nothing.
+static unsigned bad_number_serial, bad_number_thread;
 
 void cpu_settle_bad_index(bool explained) {
     if (!cpu_bad_index_is_unsettled) return;
@@ -36,36 +17,17 @@ void cpu_settle_bad_index(bool explained) {
                   bad_index_text);
 }
 
-static long long value_of(const struct type *type, uintptr_t bits) {
-    unsigned unused_bits = 64 - smaller(64, 1U << (type->info >> 1));
-    return type->info & 1 ? (long long)(bits << unused_bits) >> unused_bits : (long long)bits;
-}
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the compiler chooses these names
-
-void __ubsan_handle_out_of_bounds(const struct bad_index *problem, uintptr_t index) {
-    if (!in_kernel()) return;
+static void note_bad_index(const struct undefined *problem) {
     cpu_settle_bad_index(false);
     snprintf(bad_index_text, sizeof bad_index_text,
              "%s uses the index %lld in an array of type %s.\nKeep each index within its own dimension.",
-             cpu_thread_name(), value_of(problem->index, index), problem->array->name);
-    bad_index_site = CALL_SITE;
+             cpu_thread_name(), problem->right, problem->type);
+    bad_index_site = problem->site;
     cpu_bad_index_is_unsettled = true;
 }
 
-void __ubsan_handle_type_mismatch_v1(const struct bad_pointer *problem, const char *address) {
-    // Locals are in registers on a GPU, or laid out to suit.
-    if (in_kernel() && region_in_kernel(address)) {
-        cpu_report_misaligned(address, (size_t)1 << problem->log_alignment, CALL_SITE);
-    }
-}
-
-void __ubsan_handle_alignment_assumption(void) {}
-
-// NOLINTEND(bugprone-reserved-identifier)
-
 void cpu_report_misaligned(const char *address, size_t alignment, const char *site) {
-    const struct region *region = region_in_kernel(address);
+    const struct region *region = cpu_find_region(address);
     cpu_fault(
         cudaErrorMisalignedAddress, site, "misaligned access",
         "%s needs an address that is a multiple of %zu, and uses byte %td of %s.\n"
@@ -74,15 +36,69 @@ void cpu_report_misaligned(const char *address, size_t alignment, const char *si
         region ? cpu_describe(region) : "host memory");
 }
 
-void cpu_check_stack_overrun(void) {
-    const char *site = _Unwind_FindEnclosingFunction((void *)CALL_SITE);  // clang gives the call itself no line
+bool cpu_thread_has_bad_number(void) {
+    return bad_number_serial == cpu_block.serial && bad_number_thread == cpu_block.current;
+}
+
+// Lanes that take no part in a shuffle's result may work with any number that they get.
+static unsigned garbage_serials[MAX_WARPS];
+void cpu_note_garbage_in(unsigned warp) { garbage_serials[warp] = cpu_block.serial; }
+
+static void report_bad_number(const struct undefined *problem) {
+    if (problem->kind == OVERFLOW && problem->symbol == '/' && problem->right == 0) {
+        cpu_fault(cudaErrorLaunchFailure, problem->site, "integer division by zero",
+                  "%s divides by zero.\nA GPU would go on with a meaningless value. Test the divisor first.",
+                  cpu_thread_name());
+    }
+    if (garbage_serials[cpu_block.current / WARP] == cpu_block.serial) return;
+    bad_number_serial = cpu_block.serial;
+    bad_number_thread = cpu_block.current;
+    const char *title = problem->kind == BAD_SHIFT  ? "undefined shift"
+                        : problem->kind == BAD_CAST ? "undefined cast"
+                                                    : "integer overflow";
+    struct suspicion suspicion = error_at(problem->site, title);
+    if (cpu_is_repeat(suspicion)) return;
+    if (problem->kind == BAD_SHIFT) {
+        cpu_add_finding(suspicion,
+                        "%s shifts a value of type %s by %lld bits. A GPU and a CPU give different answers.\n"
+                        "Keep the count from 0 to %lld, or shift a wider type, as in `1ULL << n`.",
+                        cpu_thread_name(), problem->type, problem->right, problem->left - 1);
+    } else if (problem->kind == BAD_CAST) {
+        cpu_add_finding(suspicion,
+                        "%s converts %g to type %s, which cannot hold it. A GPU and a CPU give different answers.\n"
+                        "Clamp it first, with fminf and fmaxf, or call __float2int_rz, which does.",
+                        cpu_thread_name(), problem->real, problem->type);
+    } else {
+        cpu_add_finding(
+            suspicion,
+            "%s works out %lld %c %lld, which does not fit in type %s.\n"
+            "Widen one operand first, as in `(size_t)i * n`. Where it is meant to wrap around, use unsigned.",
+            cpu_thread_name(), problem->left, problem->symbol, problem->right, problem->type);
+    }
+}
+
+static void report_stack_overrun(const char *site) {
     const char *advice =
         "A local array of the function that starts here was written past its end. Check the indices into it.";
     if (in_kernel()) {
-        cpu_settle_bad_index(false);
         cpu_fault(cudaErrorIllegalAddress, site, "out-of-bounds write in local memory", "%s has damaged its stack.\n%s",
                   cpu_thread_name(), advice);
     }
     cpu_report(site, "out-of-bounds write on the host", advice);
-    cpu_stop_program();
+}
+
+void cpu_check_undefined(const struct undefined *problem) {
+    if (problem->kind == STACK_OVERRUN) report_stack_overrun(problem->site);
+    if (!in_kernel()) return;
+    switch (problem->kind) {
+    case BAD_INDEX: note_bad_index(problem); break;
+    case BAD_ALIGNMENT:  // locals are in registers on a GPU, or laid out to suit
+        if (cpu_find_region(problem->address)) cpu_report_misaligned(problem->address, problem->left, problem->site);
+        break;
+    case NO_RETURN:
+        cpu_fault(cudaErrorLaunchFailure, problem->site, "missing return",
+                  "%s reaches the end of a function that should return a value.\nReturn one on every path.",
+                  cpu_thread_name());
+    default: report_bad_number(problem);
+    }
 }

@@ -44,7 +44,7 @@ class coalesced_group : public thread_group {
 
     template <class T>
     CUDA_CPU_INLINE T shfl(T value, unsigned rank) const {
-        return __shfl_sync(mask, value, lane_of(rank % size()));
+        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE, mask, value, lane_of(rank % size()), 32);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_down(T value, unsigned distance) const {
@@ -92,19 +92,19 @@ class thread_block_tile : public coalesced_group {
 
     template <class T>
     CUDA_CPU_INLINE T shfl(T value, unsigned source) const {
-        return __shfl_sync(mask, value, source, Size);
+        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE, mask, value, source, Size);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_down(T value, unsigned distance) const {
-        return __shfl_down_sync(mask, value, distance, Size);
+        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE_DOWN, mask, value, distance, Size);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_up(T value, unsigned distance) const {
-        return __shfl_up_sync(mask, value, distance, Size);
+        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE_UP, mask, value, distance, Size);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_xor(T value, unsigned bits) const {
-        return __shfl_xor_sync(mask, value, bits, Size);
+        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE_XOR, mask, value, bits, Size);
     }
 
    private:
@@ -126,8 +126,8 @@ class grid_group {
     }
 };
 
-inline thread_block this_thread_block() { return {}; }
-inline grid_group this_grid() { return {}; }
+CUDA_CPU_INTRINSIC thread_block this_thread_block() { return {}; }
+CUDA_CPU_INTRINSIC grid_group this_grid() { return {}; }
 CUDA_CPU_INLINE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
 template <unsigned Size>

@@ -16,7 +16,25 @@ struct __half {
     template <class Number, typename cuda_cpu::only_if<!__is_class(Number)>::type = 0>
     CUDA_CPU_INLINE __half(Number value) : bits(cuda_cpu_half_from_double(value, FE_TONEAREST)) {}
     CUDA_CPU_INLINE operator float() const { return cuda_cpu_half_to_float(bits); }
+    // With so many conversions, `sum += x` is ambiguous for a float sum, as it is under nvcc.
+    CUDA_CPU_INLINE operator int() const { return whole<int>(INT_MIN, INT_MAX); }
+    CUDA_CPU_INLINE operator unsigned() const { return whole<unsigned>(0, UINT_MAX); }
+    CUDA_CPU_INLINE operator short() const { return whole<short>(SHRT_MIN, SHRT_MAX); }
+    CUDA_CPU_INLINE operator unsigned short() const { return whole<unsigned short>(0, USHRT_MAX); }
+    CUDA_CPU_INLINE operator char() const { return whole<char>(CHAR_MIN, CHAR_MAX); }
+    CUDA_CPU_INLINE operator signed char() const { return whole<signed char>(SCHAR_MIN, SCHAR_MAX); }
+    CUDA_CPU_INLINE operator unsigned char() const { return whole<unsigned char>(0, UCHAR_MAX); }
+    CUDA_CPU_INLINE operator long() const { return whole<long>(LONG_MIN, LONG_MAX); }
+    CUDA_CPU_INLINE operator unsigned long() const { return whole<unsigned long>(0, ULONG_MAX); }
+    CUDA_CPU_INLINE operator long long() const { return whole<long long>(LLONG_MIN, LLONG_MAX); }
+    CUDA_CPU_INLINE operator unsigned long long() const { return whole<unsigned long long>(0, ULLONG_MAX); }
+    CUDA_CPU_INLINE operator bool() const { return bits & 0x7fff; }
     CUDA_CPU_INLINE operator __half_raw() const { return {bits}; }
+
+    template <class Integer>
+    CUDA_CPU_INLINE Integer whole(Integer least, Integer most) const {
+        return cuda_cpu::saturate<Integer>(truncf(cuda_cpu_half_to_float(bits)), least, most, 0);
+    }
 };
 
 struct alignas(4) __half2 {
@@ -45,8 +63,8 @@ CUDA_CPU_INLINE half __float2half_rd(float x) { return __ushort_as_half(cuda_cpu
 CUDA_CPU_INLINE half __double2half(double x) { return x; }
 CUDA_CPU_INLINE half __int2half_rn(int x) { return x; }
 CUDA_CPU_INLINE half __uint2half_rn(unsigned x) { return x; }
-CUDA_CPU_INLINE int __half2int_rn(half x) { return __float2int_rn(x); }
-CUDA_CPU_INLINE int __half2int_rz(half x) { return __float2int_rz(x); }
+CUDA_CPU_INTRINSIC int __half2int_rn(half x) { return __float2int_rn(x); }
+CUDA_CPU_INLINE int __half2int_rz(half x) { return x; }
 
 CUDA_CPU_INLINE half2 make_half2(half x, half y) { return {x, y}; }
 CUDA_CPU_INLINE half2 __halves2half2(half x, half y) { return {x, y}; }
@@ -88,10 +106,23 @@ CUDA_CPU_HALF_COMPARISON(>=, __hge)
 CUDA_CPU_INLINE bool __hne(half x, half y) { return x < y || x > y; }
 CUDA_CPU_INLINE bool __hisnan(half x) { return x != x; }
 CUDA_CPU_INLINE int __hisinf(half x) { return x.bits == 0x7c00 ? 1 : x.bits == 0xfc00 ? -1 : 0; }
-CUDA_CPU_INLINE half __hfma(half x, half y, half z) { return (double)(float)x * (float)y + (float)z; }
-CUDA_CPU_INLINE half2 __hfma2(half2 p, half2 q, half2 r) { return {__hfma(p.x, q.x, r.x), __hfma(p.y, q.y, r.y)}; }
+CUDA_CPU_INTRINSIC half __hfma(half x, half y, half z) { return (double)(float)x * (float)y + (float)z; }
+CUDA_CPU_INTRINSIC half2 __hfma2(half2 p, half2 q, half2 r) { return {__hfma(p.x, q.x, r.x), __hfma(p.y, q.y, r.y)}; }
 CUDA_CPU_INLINE half __hneg(half x) { return -(float)x; }
 CUDA_CPU_INLINE half2 __hneg2(half2 p) { return {__hneg(p.x), __hneg(p.y)}; }
+CUDA_CPU_INLINE half &operator++(half &x) { return x += half(1); }
+CUDA_CPU_INLINE half &operator--(half &x) { return x -= half(1); }
+CUDA_CPU_INLINE half operator++(half &x, int) {
+    half old = x;
+    ++x;
+    return old;
+}
+CUDA_CPU_INLINE half operator--(half &x, int) {
+    half old = x;
+    --x;
+    return old;
+}
+CUDA_CPU_INLINE half operator+(half x) { return x; }
 CUDA_CPU_INLINE half operator-(half x) { return __hneg(x); }
 CUDA_CPU_INLINE half2 operator-(half2 p) { return __hneg2(p); }
 CUDA_CPU_INLINE half __habs(half x) { return fabsf(x); }
@@ -100,11 +131,18 @@ CUDA_CPU_INLINE half __hmin(half x, half y) { return fminf(x, y); }
 CUDA_CPU_INLINE half __hmax(half x, half y) { return fmaxf(x, y); }
 CUDA_CPU_INLINE half2 __hmin2(half2 p, half2 q) { return {__hmin(p.x, q.x), __hmin(p.y, q.y)}; }
 CUDA_CPU_INLINE half2 __hmax2(half2 p, half2 q) { return {__hmax(p.x, q.x), __hmax(p.y, q.y)}; }
-CUDA_CPU_INLINE half hsqrt(half x) { return sqrtf(x); }
-CUDA_CPU_INLINE half hrsqrt(half x) { return 1 / sqrt((double)(float)x); }
-CUDA_CPU_INLINE half hrcp(half x) { return 1 / (double)(float)x; }
-CUDA_CPU_INLINE half hexp(half x) { return exp((double)(float)x); }
-CUDA_CPU_INLINE half hlog(half x) { return log((double)(float)x); }
+CUDA_CPU_INTRINSIC half hsqrt(half x) { return sqrtf(x); }
+CUDA_CPU_INTRINSIC half hrsqrt(half x) { return 1 / sqrt((double)(float)x); }
+CUDA_CPU_INTRINSIC half hrcp(half x) { return 1 / (double)(float)x; }
+CUDA_CPU_INTRINSIC half hexp(half x) { return exp((double)(float)x); }
+CUDA_CPU_INTRINSIC half hlog(half x) { return log((double)(float)x); }
 
-CUDA_CPU_ATOMIC_IN_SCOPE(atomicAdd, half, old + value)
-CUDA_CPU_ATOMIC_IN_SCOPE(atomicAdd, half2, old + value)
+CUDA_CPU_ATOMIC_IN_SCOPE(atomicAdd, half, CUDA_CPU_ACCUMULATE, false, old + value)
+CUDA_CPU_ATOMIC_IN_SCOPE(atomicAdd, half2, CUDA_CPU_ACCUMULATE, false, old + value)
+CUDA_CPU_SHUFFLES_OF(half)
+CUDA_CPU_SHUFFLES_OF(half2)
+
+template <>
+inline constexpr bool cuda_cpu::loads_at_once<half> = true;
+template <>
+inline constexpr bool cuda_cpu::loads_at_once<half2> = true;

@@ -1,7 +1,6 @@
 // Stands in for NVIDIA's header when a CUDA program is compiled for the CPU. Like nvcc, compile.sh includes it
-// in every program. Keywords such as __global__ are not macros here: ../rewrite handles them.
+// in every program.
 #pragma once
-
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>
@@ -11,11 +10,32 @@
 #include <time.h>
 
 #define __CUDACC__ 1
-#define __CUDA_ARCH__ (CUDA_CPU_MAJOR * 100 + CUDA_CPU_MINOR * 10)
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+// These stay in the text, for ../frontend to read. They are macros because programs ask whether they are defined.
+#define __host__ __host__
+#define __device__ __device__
+#define __global__ __global__
+#define __shared__ __shared__
+#define __constant__ __constant__
+#define __forceinline__ __forceinline__
+
+#include "cuda_cpu/marks.h"
+
+#ifdef CUDA_CPU_OUTLINE
+#define CUDA_CPU_INLINE inline
+#define CUDA_CPU_INTRINSIC inline __attribute__((aligned(CUDA_CPU_MARK_DEVICE)))
+#else
 // Inlined even without optimisation, so that a finding or a count belongs to the line that made the call.
 #define CUDA_CPU_INLINE inline __attribute__((always_inline, artificial))
+// The same, for a function that only device code may call.
+#define CUDA_CPU_INTRINSIC CUDA_CPU_INLINE
+#endif
+// For a function that holds no access of the program's, so that the checker need not see it.
+#define CUDA_CPU_UNWATCHED inline __attribute__((no_sanitize("thread")))
 
 #include "cuda_cpu/api.h"
 #include "cuda_cpu/api_overloads.h"
@@ -25,3 +45,4 @@
 #include "cuda_cpu/maths.h"
 #include "cuda_cpu/threads.h"
 #include "cuda_cpu/vectors.h"
+#include "cuda_cpu/watch.h"

@@ -2,13 +2,6 @@
 #pragma once
 #include "cuda_fp16.h"
 
-namespace cuda_cpu {
-template <class X, class Y>
-constexpr bool same = false;
-template <class X>
-constexpr bool same<X, X> = true;
-}  // namespace cuda_cpu
-
 namespace nvcuda {
 namespace wmma {
 
@@ -33,27 +26,29 @@ struct fragment {
 typedef fragment<accumulator, 16, 16, 16, float> float_accumulator;
 
 template <class Fragment>
-CUDA_CPU_INLINE void fill_fragment(Fragment &tile, typename Fragment::element_type value) {
+CUDA_CPU_INTRINSIC void fill_fragment(Fragment &tile, typename Fragment::element_type value) {
     for (auto &element : tile.x) element = value;
 }
 
 template <class Use, class Layout>
-CUDA_CPU_INLINE void load_matrix_sync(fragment<Use, 16, 16, 16, half, Layout> &tile, const half *memory,
-                                      unsigned stride) {
+CUDA_CPU_INTRINSIC void load_matrix_sync(fragment<Use, 16, 16, 16, half, Layout> &tile, const half *memory,
+                                         unsigned stride) {
     cuda_cpu_matrix_load(tile.x, memory, stride, sizeof(half), cuda_cpu::same<Layout, col_major>);
 }
 
-CUDA_CPU_INLINE void load_matrix_sync(float_accumulator &tile, const float *memory, unsigned stride, layout_t layout) {
+CUDA_CPU_INTRINSIC void load_matrix_sync(float_accumulator &tile, const float *memory, unsigned stride,
+                                         layout_t layout) {
     cuda_cpu_matrix_load(tile.x, memory, stride, sizeof(float), layout == mem_col_major);
 }
 
-CUDA_CPU_INLINE void store_matrix_sync(float *memory, const float_accumulator &tile, unsigned stride, layout_t layout) {
+CUDA_CPU_INTRINSIC void store_matrix_sync(float *memory, const float_accumulator &tile, unsigned stride,
+                                          layout_t layout) {
     cuda_cpu_matrix_store(memory, tile.x, stride, layout == mem_col_major);
 }
 
 template <class LayoutA, class LayoutB>
-CUDA_CPU_INLINE void mma_sync(float_accumulator &d, const fragment<matrix_a, 16, 16, 16, half, LayoutA> &a,
-                              const fragment<matrix_b, 16, 16, 16, half, LayoutB> &b, const float_accumulator &c) {
+CUDA_CPU_INTRINSIC void mma_sync(float_accumulator &d, const fragment<matrix_a, 16, 16, 16, half, LayoutA> &a,
+                                 const fragment<matrix_b, 16, 16, 16, half, LayoutB> &b, const float_accumulator &c) {
     cuda_cpu_matrix_product(d.x, a.x, b.x, c.x);
 }
 

@@ -62,7 +62,7 @@ static struct region *retire(void *pointer, bool pinned, const char *site) {
     struct region *region = cpu_find_region(pointer);
     if (!region || region->base != pointer || region->freed_at || (region->space == CUDA_CPU_PINNED) != pinned ||
         (region->origin != FROM_MALLOC && region->origin != FROM_POOL)) {
-        CHECKED(cpu_check_bad_free(pointer, region));
+        cpu_refuse(cudaErrorInvalidValue, (struct misuse){.kind = BAD_FREE, .pointer = pointer});
         return NULL;
     }
     region->freed_at = site;
@@ -75,7 +75,7 @@ static cudaError_t free_now(void *pointer, bool pinned, const char *site) {
     if (!pointer) return cudaSuccess;
     RETURN_IF_FAILED(cudaDeviceSynchronize());
     struct region *region = retire(pointer, pinned, site);
-    if (!region) return cpu_fail(cudaErrorInvalidValue);
+    if (!region) return cudaErrorInvalidValue;
     cpu_release_region(region);
     return cudaSuccess;
 }
@@ -94,7 +94,7 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
     if (!pointer) return cudaSuccess;
     struct region *region = retire(pointer, false, CALL_SITE);
-    if (!region) return cpu_fail(cudaErrorInvalidValue);
+    if (!region) return cudaErrorInvalidValue;
     struct release *release = cpu_allocate(sizeof *release);
     *release =
         (struct release){{.run = run_release, .stream = stream, .name = "cudaFreeAsync", .site = CALL_SITE}, region};

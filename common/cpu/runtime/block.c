@@ -5,14 +5,16 @@
 enum { NOBODY = MAX_THREADS, POLLS_PER_TURN = 64 };
 
 __thread struct block cpu_block;
+__thread unsigned cpu_meetings;
+static __thread unsigned votes, barrier_result, stacks_used;
+static __thread void *worker_stack_pointer;
 
 // Releases the paused lanes that are furthest behind, so that lanes which took different paths meet again.
 static bool release_paused(struct warp *warp, struct thread *lanes) {
     if (!warp->paused) return false;
     const struct thread *last = &lanes[__builtin_ctz(warp->paused)];
     FOR_EACH_LANE(lane, warp->paused) {
-        ptrdiff_t deeper = (lanes[lane].stack_top - (char *)lanes[lane].stack_pointer) -
-                           (last->stack_top - (char *)last->stack_pointer);
+        ptrdiff_t deeper = lanes[lane].depth - last->depth;
         if (deeper > 0 || (deeper == 0 && lanes[lane].site < last->site)) last = &lanes[lane];
     }
     FOR_EACH_LANE(lane, warp->paused) {
@@ -30,7 +32,7 @@ static bool release_spinners(void) {
         any |= warp->ready = warp->spinning;
         warp->spinning = 0;
     }
-    if (any) CHECKED(cpu_check_spinners_released());
+    if (any) PUBLISH(spinners_released);
     if (any && cpu_device_failed()) cpu_abandon_block();  // what they wait for has stopped
     return any;
 }
@@ -43,9 +45,10 @@ static bool release_barrier(void) {
         if (warp->calling) cpu_report_stuck_warp(i);
         any |= warp->ready = warp->live;
     }
-    if (any) CHECKED(cpu_check_barrier());
-    cpu_block.barrier_result = cpu_block.votes;
-    cpu_block.votes = 0;
+    if (any) PUBLISH(barrier);
+    cpu_meetings++;
+    barrier_result = votes;
+    votes = 0;
     return any;
 }
 
@@ -55,7 +58,7 @@ static __attribute__((noinline)) bool find_ready_warp(void) {
         unsigned index = cpu_block.current_warp;
         struct warp *warp = &cpu_block.warps[index];
         if (warp->ready) return true;
-        CHECKED(cpu_check_warp_stopped());
+        PUBLISH(warp_stops);
         if (warp->calling && cpu_complete_warp_calls(index)) return true;
         if (release_paused(warp, &cpu_block.threads[(size_t)index * WARP])) return true;
         if (++cpu_block.current_warp < cpu_block.warp_count) continue;
@@ -65,7 +68,7 @@ static __attribute__((noinline)) bool find_ready_warp(void) {
 }
 
 static inline unsigned choose_thread(void) {
-    CHECKED(cpu_check_thread_stopped());
+    PUBLISH(thread_stops);
     if (!cpu_block.warps[cpu_block.current_warp].ready && !find_ready_warp()) return NOBODY;
     unsigned *ready = &cpu_block.warps[cpu_block.current_warp].ready;
     unsigned chosen = cpu_block.current_warp * WARP + __builtin_ctz(*ready);
@@ -77,17 +80,18 @@ static inline unsigned choose_thread(void) {
 
 void cpu_abandon_block(void) {
     void *unused;
-    cpu_switch_fiber(&unused, cpu_block.worker_stack_pointer);
+    cpu_switch_fiber(&unused, worker_stack_pointer);
     __builtin_unreachable();
 }
 
 static void fiber_main(void) {
-    void (*run_thread)(void *) = cpu_block.launch->run_thread;
-    void *arguments = arguments_of(cpu_block.launch);
+    cuda_cpu_thread *run_thread = cpu_block.launch->run_thread;
+    const void *kernel = cpu_block.launch->kernel->code;
+    void *arguments = cpu_block.launch->arguments;
     struct thread *threads = cpu_block.threads;
     unsigned thread = cpu_block.current;
     do {
-        run_thread(arguments);
+        run_thread(kernel, arguments);
         threads[thread].stack_pointer = NULL;
         cpu_block.warps[thread / WARP].live &= ~lane_bit(thread);
         thread = choose_thread();
@@ -100,7 +104,7 @@ static void fiber_main(void) {
 }
 
 static void *start_fiber(void) {
-    cpu_block.stack_top = cpu_fiber_stack(cpu_block.stacks_used++);
+    cpu_block.stack_top = cpu_fiber_stack(stacks_used++);
     return cpu_new_fiber(cpu_block.stack_top, fiber_main);
 }
 
@@ -108,7 +112,7 @@ void cpu_wait_at(const char *site) {
     struct thread *self = &cpu_block.threads[cpu_block.current];
     self->site = site;
     self->stack_top = cpu_block.stack_top;
-    self->stack_pointer = __builtin_frame_address(0);  // near enough to tell how deep its calls go
+    self->stack_pointer = self;  // anything but null, until the switch sets it
     const struct thread *next = &cpu_block.threads[choose_thread()];
     if (next == self) return;
     cpu_block.stack_top = next->stack_top;
@@ -126,7 +130,7 @@ void cpu_enter_launch(const struct launch *launch) {
     cpu_prepare_shared(launch->dynamic_shared);
     cpu_block.serial++;
     cpu_block.launch = launch;
-    CHECKED(cpu_check_launch_begins());
+    PUBLISH(launch_begins);
 }
 
 void cpu_leave_launch(void) {
@@ -141,10 +145,16 @@ void cpu_run_block(uint64_t index) {
     for (unsigned i = 0; i < cpu_block.warp_count; i++) {
         cpu_block.warps[i] = (struct warp){.live = lanes_in_warp(i), .ready = lanes_in_warp(i)};
     }
-    cpu_block.current_warp = cpu_block.stacks_used = cpu_block.votes = 0;
-    CHECKED(cpu_check_block_begins());
+    cpu_block.current_warp = stacks_used = votes = 0;
+    PUBLISH(block_begins);
     choose_thread();
-    cpu_switch_fiber(&cpu_block.worker_stack_pointer, start_fiber());
+    cpu_switch_fiber(&worker_stack_pointer, start_fiber());
+}
+
+unsigned cpu_threads_ended(void) {
+    unsigned live = 0;
+    for (unsigned i = 0; i < cpu_block.warp_count; i++) live += __builtin_popcount(cpu_block.warps[i].live);
+    return cpu_block.launch->threads - live;
 }
 
 void cpu_require_kernel(const char *site) {
@@ -155,26 +165,27 @@ void cpu_require_kernel(const char *site) {
 
 int cuda_cpu_barrier(int vote) {
     if (!in_kernel()) cpu_require_kernel(CALL_SITE);
-    cpu_block.votes += vote;
+    votes += vote;
+    cpu_block.threads[cpu_block.current].frame = __builtin_frame_address(0);
     cpu_wait_at(CALL_SITE);
-    return (int)cpu_block.barrier_result;
+    return (int)barrier_result;
 }
 
-void cpu_pause_at(const char *site) {
+void cpu_pause_at(const char *site, const void *frame) {
+    cpu_block.threads[cpu_block.current].depth = cpu_block.stack_top - (const char *)frame;
     cpu_block.warps[cpu_block.current_warp].paused |= lane_bit(cpu_block.current);
     cpu_wait_at(site);
 }
 
 unsigned cuda_cpu_active_mask(void) {
     cpu_require_kernel(CALL_SITE);
-    cpu_pause_at(CALL_SITE);
+    cpu_pause_at(CALL_SITE, CALLER_FRAME);
     return cpu_block.threads[cpu_block.current].call.result;
 }
 
 void cpu_poll_at(const char *site, const void *frame) {
     if (!in_kernel() || ++cpu_block.threads[cpu_block.current].polls % POLLS_PER_TURN != 0) return;
-    (void)frame;
-    CHECKED(cpu_check_thread_spins(frame));
+    PUBLISH(thread_spins, frame);
     cpu_block.warps[cpu_block.current_warp].spinning |= lane_bit(cpu_block.current);
     cpu_wait_at(site);
 }
@@ -183,5 +194,5 @@ void cuda_cpu_poll(void) { cpu_poll_at(CALL_SITE, CALLER_FRAME); }
 
 void cuda_cpu_fence(bool whole_device) {
     if (whole_device) __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    CHECKED(cpu_check_fence(whole_device));
+    PUBLISH(fence, whole_device);
 }

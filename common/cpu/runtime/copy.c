@@ -1,21 +1,15 @@
 // cudaMemcpy, cudaMemset and their relatives. Each is a rectangle of rows, most often of one row.
 #include "runtime.h"
 
-struct copy {
-    struct operation operation;
-    char *to;
-    const char *from;  // null in a memset
-    size_t to_pitch, from_pitch, width, height;
-    int byte;
-};
-
 static void run_copy(struct operation *operation) {
     const struct copy *copy = (struct copy *)operation;
     if (cpu_device_failed()) return;
     for (size_t row = 0; row < copy->height; row++) {
         char *to = copy->to + row * copy->to_pitch;
         const char *from = copy->from ? copy->from + row * copy->from_pitch : NULL;
-        CHECKED(cpu_check_copy(operation, to, from, copy->width));
+        cpu_open_pages(to, copy->width);
+        cpu_open_pages(from, copy->width);
+        PUBLISH(row_copied, copy, to, from);
         if (from) {
             memmove(to, from, copy->width);
         } else {
@@ -27,18 +21,18 @@ static void run_copy(struct operation *operation) {
 // Whether one end of a copy lies inside its allocation. Nothing is known about the host's ordinary memory.
 static bool fits(const struct copy *copy, const char *start, size_t pitch) {
     const struct region *region = cpu_find_region(start);
-    if (!region) return true;
+    if (!region && !cpu_is_arena(start)) return true;
     size_t size;
     if (__builtin_mul_overflow(pitch, copy->height - 1, &size) || __builtin_add_overflow(size, copy->width, &size))
-        return false;
-    if (!region->freed_at && holds(region, start, size)) return true;
-    CHECKED(cpu_check_bad_range(copy->operation.name, region, start, size));
+        size = SIZE_MAX;
+    if (region && !region->freed_at && holds(region, start, size)) return true;
+    PUBLISH(misuse, &(struct misuse){.kind = BAD_RANGE, .call = copy->operation.name, .pointer = start, .size = size});
     return false;
 }
 
 // A GPU goes by the pointers, and refuses only ordinary memory that is said to be on the device.
 static cudaError_t check_direction(const struct copy *copy, cudaMemcpyKind kind) {
-    if (kind > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
+    if (kind > cudaMemcpyDefault) return cpu_refuse(cudaErrorInvalidMemcpyDirection, (struct misuse){.kind = BAD_KIND});
     if (kind == cudaMemcpyDefault) return cudaSuccess;
     const struct region *to = cpu_find_region(copy->to);
     const struct region *from = cpu_find_region(copy->from);
@@ -46,7 +40,11 @@ static cudaError_t check_direction(const struct copy *copy, cudaMemcpyKind kind)
     bool says_from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
     bool refused = (says_to_device && !to) || (says_from_device && !from);
     if (refused || (!says_to_device && on_device(to)) || (!says_from_device && on_device(from))) {
-        CHECKED(cpu_check_bad_direction(copy->to, copy->from, kind));
+        PUBLISH(misuse, &(struct misuse){.kind = BAD_DIRECTION,
+                                         .call = copy->operation.name,
+                                         .pointer = copy->to,
+                                         .source = copy->from,
+                                         .direction = kind});
     }
     return refused ? cudaErrorInvalidValue : cudaSuccess;
 }
@@ -55,19 +53,22 @@ static uint64_t submit(const struct copy *copy) {
     struct copy *queued = cpu_allocate(sizeof *queued);
     *queued = *copy;
     queued->operation.run = run_copy;
+    PUBLISH(copy_issued, queued);
     return cpu_submit(&queued->operation);
 }
 
 // A blocking call does not wait for a copy within the device, and any call waits for one to ordinary host memory.
 // One from ordinary memory is staged: the host may reuse its buffer at once, but learns nothing by that.
-static cudaError_t start_any_copy(struct copy copy, cudaMemcpyKind kind) {
+static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
     RETURN_IF_FAILED(cpu_resolve_stream(&copy.operation.stream));
     if (!copy.width || !copy.height) return cudaSuccess;
-    if (!copy.to || !copy.from) return cpu_fail(cudaErrorInvalidValue);
-    if (copy.width > copy.to_pitch || copy.width > copy.from_pitch) return cpu_fail(cudaErrorInvalidPitchValue);
-    RETURN_IF_FAILED(check_direction(&copy, kind));
+    if (!copy.to || !copy.from)
+        return cpu_refuse(cudaErrorInvalidValue, (struct misuse){.kind = BAD_RANGE, .call = copy.operation.name});
+    if (copy.width > copy.to_pitch || copy.width > copy.from_pitch)
+        return cpu_refuse(cudaErrorInvalidPitchValue, (struct misuse){.kind = BAD_PITCH, .size = copy.width});
     if (!fits(&copy, copy.to, copy.to_pitch) || !fits(&copy, copy.from, copy.from_pitch))
         return cpu_fail(cudaErrorInvalidValue);
+    RETURN_IF_FAILED(check_direction(&copy, kind));
 
     const struct region *to = cpu_find_region(copy.to);
     const struct region *from = cpu_find_region(copy.from);
@@ -79,21 +80,16 @@ static cudaError_t start_any_copy(struct copy copy, cudaMemcpyKind kind) {
     return cudaSuccess;
 }
 
-// Neither end is a symbol.
-static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
-    CHECKED(cpu_check_pointer_argument(&copy.operation, copy.to));
-    CHECKED(cpu_check_pointer_argument(&copy.operation, copy.from));
-    return start_any_copy(copy, kind);
-}
-
 static cudaError_t start_memset(struct copy copy) {
-    CHECKED(cpu_check_pointer_argument(&copy.operation, copy.to));
     RETURN_IF_FAILED(cpu_resolve_stream(&copy.operation.stream));
     if (!copy.width || !copy.height) return cudaSuccess;
     const struct region *to = cpu_find_region(copy.to);
-    if (!to) CHECKED(cpu_check_bad_memset());
-    if (!to || copy.width > copy.to_pitch || !fits(&copy, copy.to, copy.to_pitch))
-        return cpu_fail(cudaErrorInvalidValue);
+    if (!fits(&copy, copy.to, copy.to_pitch)) return cpu_fail(cudaErrorInvalidValue);
+    if (!to)
+        return cpu_refuse(cudaErrorInvalidValue,
+                          (struct misuse){.kind = BAD_MEMSET, .call = copy.operation.name, .pointer = copy.to});
+    if (copy.width > copy.to_pitch)
+        return cpu_refuse(cudaErrorInvalidValue, (struct misuse){.kind = BAD_PITCH, .size = copy.width});
     if (on_device(to)) copy.operation.blocking = false;
     uint64_t ticket = submit(&copy);
     return copy.operation.blocking ? cpu_synchronize(ticket) : cudaSuccess;
@@ -139,35 +135,35 @@ cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, si
     return start_memset((struct copy){IN_STREAM, to, NULL, pitch, 0, width, height, byte});
 }
 
-static cudaError_t check_symbol(const char *call, const void *symbol, size_t size, size_t offset) {
-    size_t symbol_size;
-    RETURN_IF_FAILED(cudaGetSymbolSize(&symbol_size, symbol));
-    if (offset <= symbol_size && size <= symbol_size - offset) return cudaSuccess;
-    (void)call;
-    CHECKED(cpu_check_bad_range(call, cpu_find_region(symbol), (const char *)symbol + offset, size));
-    return cudaErrorInvalidValue;
+// Sets *address to where in the device's memory a copy to or from a symbol starts.
+static cudaError_t locate(char **address, const char *call, const void *symbol, size_t size, size_t offset) {
+    RETURN_IF_FAILED(cpu_sticky_error());
+    const struct cuda_cpu_variable *variable = cpu_find_symbol(symbol);
+    if (!variable) return cudaErrorInvalidSymbol;
+    *address = variable->address + offset;
+    if (offset <= variable->size && size <= variable->size - offset) return cudaSuccess;
+    struct misuse misuse = {.kind = BAD_RANGE, .call = call, .pointer = variable->address, .size = offset + size};
+    return cpu_refuse(cudaErrorInvalidValue, misuse);
+}
+
+static cudaError_t copy_symbol(struct copy copy, cudaMemcpyKind kind, cudaMemcpyKind backwards) {
+    if (kind != backwards && kind != cudaMemcpyHostToHost) return start_copy(copy, kind);
+    struct misuse misuse = {.kind = BAD_DIRECTION, .pointer = copy.to, .source = copy.from, .direction = kind};
+    return cpu_refuse(cudaErrorInvalidMemcpyDirection, misuse);
 }
 
 static cudaError_t copy_to_symbol(struct operation operation, const void *symbol, const void *from, size_t size,
                                   size_t offset, cudaMemcpyKind kind) {
-    RETURN_IF_FAILED(check_symbol(operation.name, symbol, size, offset));
-    if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyHostToHost) {
-        CHECKED(cpu_check_bad_direction(symbol, from, kind));
-        return cpu_fail(cudaErrorInvalidMemcpyDirection);
-    }
-    CHECKED(cpu_check_pointer_argument(&operation, from));
-    return start_any_copy((struct copy){operation, (char *)symbol + offset, from, size, size, size, 1, 0}, kind);
+    char *to;
+    RETURN_IF_FAILED(locate(&to, operation.name, symbol, size, offset));
+    return copy_symbol((struct copy){operation, to, from, size, size, size, 1, 0}, kind, cudaMemcpyDeviceToHost);
 }
 
 static cudaError_t copy_from_symbol(struct operation operation, void *to, const void *symbol, size_t size,
                                     size_t offset, cudaMemcpyKind kind) {
-    RETURN_IF_FAILED(check_symbol(operation.name, symbol, size, offset));
-    if (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyHostToHost) {
-        CHECKED(cpu_check_bad_direction(to, symbol, kind));
-        return cpu_fail(cudaErrorInvalidMemcpyDirection);
-    }
-    CHECKED(cpu_check_pointer_argument(&operation, to));
-    return start_any_copy((struct copy){operation, to, (const char *)symbol + offset, size, size, size, 1, 0}, kind);
+    char *from;
+    RETURN_IF_FAILED(locate(&from, operation.name, symbol, size, offset));
+    return copy_symbol((struct copy){operation, to, from, size, size, size, 1, 0}, kind, cudaMemcpyHostToDevice);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset, cudaMemcpyKind kind) {

@@ -1,8 +1,5 @@
 // The one device, and its limits. Figures that only a GPU has, such as its clocks, are zero.
-#include <sched.h>
-#include <unistd.h>
-
-#include "runtime.h"
+#include "block.h"
 
 enum { MAX_CORES = 16 };  // each has two mappings for each of 1024 stacks, and Linux allows 65,530
 
@@ -33,40 +30,30 @@ static cudaDeviceProp properties = {
     .hostRegisterSupported = 1,
     .canUseHostPointerForRegisteredMem = 1,
     .memoryPoolsSupported = 1,
-    // Programs refuse to use streams without these. Operations overlap with the host, but not with each other.
-    .deviceOverlap = 1,
+    // Programs refuse to use streams without this. Operations overlap with the host, but not with each other.
     .asyncEngineCount = 1,
 };
 
-static size_t limits[] = {
-    [cudaLimitStackSize] = 1024,
-    [cudaLimitPrintfFifoSize] = 8 << 20,
-    [cudaLimitMallocHeapSize] = 8 << 20,
-};
+static const struct limits {
+    size_t of[cudaLimitMallocHeapSize + 1];
+} first_limits = {
+    {[cudaLimitStackSize] = 1024, [cudaLimitPrintfFifoSize] = 8 << 20, [cudaLimitMallocHeapSize] = 8 << 20}};
+static struct limits limits;
+static int cores;
 
-static size_t machine_memory(void) {
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    FILE *container_limit = fopen("/sys/fs/cgroup/memory.max", "r");
-    if (!container_limit) return bytes;
-    char text[32];
-    size_t limit = fgets(text, sizeof text, container_limit) ? strtoull(text, NULL, 10) : 0;  // "max" gives 0
-    fclose(container_limit);
-    return limit ? smaller(bytes, limit) : bytes;
-}
-
-static void survey_machine(void) {
-    cpu_set_t allowed;
-    size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_CORES;
+// The host needs room for its copy of the data. Under `ulimit -v`, the cores' stacks need their share too.
+__attribute__((constructor(101))) static void survey_machine(void) {
+    size_t addresses_a_core = (size_t)MAX_THREADS * STACK_SPACING + CUDA_CPU_SHARED_ADDRESSES;
+    size_t affordable = larger(cpu_address_limit() / 5 * 2 / addresses_a_core, 1);
     properties.multiProcessorCount =
-        (int)cpu_setting("CUDA_CPU_CORES", 1, MAX_CORES, (double)smaller(cores, MAX_CORES));
-    properties.totalGlobalMem = machine_memory() / 2;  // the host needs room for its copy of the data
+        (int)cpu_setting("CUDA_CPU_CORES", 1, MAX_CORES, (double)smaller(cpu_machine_cores(), MAX_CORES));
+    properties.totalGlobalMem = smaller(cpu_machine_memory() / 2, cpu_address_limit() / 5);
+    cores = (int)smaller(properties.multiProcessorCount, affordable);
+    limits = first_limits;
 }
 
-const cudaDeviceProp *cpu_properties(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, survey_machine);
-    return &properties;
-}
+cudaDeviceProp *cpu_properties(void) { return &properties; }
+int cpu_cores(void) { return cpu_accesses_are_watched ? 1 : cores; }
 
 static cudaError_t answer(int *result, int value) {
     if (!result) return cpu_fail(cudaErrorInvalidValue);
@@ -106,38 +93,42 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *result, int device) {
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
     RETURN_IF_FAILED(cudaSetDevice(device));
     const cudaDeviceProp *all = cpu_properties();
-#define FIELD(name, number, field) \
-    case cudaDevAttr##name: return answer(value, (int)all->field);
+#define FIELD(name, number, its_value) \
+    case cudaDevAttr##name: return answer(value, (int)(its_value));
     switch (attribute) { CUDA_CPU_ATTRIBUTES(FIELD) }
     return cpu_fail(cudaErrorInvalidValue);
 }
 
-size_t cpu_limit(enum cudaLimit limit) { return limits[limit]; }
+size_t cpu_limit(enum cudaLimit limit) { return limits.of[limit]; }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
     if (!value) return cpu_fail(cudaErrorInvalidValue);
     if (limit > cudaLimitMallocHeapSize) return cpu_fail(cudaErrorUnsupportedLimit);
-    *value = limits[limit];
+    *value = limits.of[limit];
     return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
     if (limit > cudaLimitMallocHeapSize) return cpu_fail(cudaErrorUnsupportedLimit);
-    limits[limit] = value;
+    limits.of[limit] = value;
     return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSynchronize(void) {
     cudaError_t error = cpu_synchronize(cpu_last_ticket());
-    CHECKED(cpu_check_host_waited_for_all());
+    PUBLISH(host_waited, NULL, NULL);
     return error;
 }
 
 cudaError_t cudaDeviceReset(void) {
     cpu_wait(cpu_last_ticket());
     cpu_flush_output();
-    CHECKED(cpu_check_host_waited_for_all());
-    cpu_release_all_regions();
+    PUBLISH(host_waited, NULL, NULL);
+    cpu_release_all_regions(CALL_SITE);
+    limits = first_limits;
+    cpu_reset_variables();
+    cpu_reset_kernels();
+    cpu_reset_streams();
     cpu_reset_pool();
     cpu_reset_heap();
     cpu_reset_errors();

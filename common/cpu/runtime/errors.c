@@ -9,6 +9,11 @@ cudaError_t cpu_fail(cudaError_t error) {
     return error;
 }
 
+cudaError_t cpu_refuse(cudaError_t error, struct misuse misuse) {
+    PUBLISH(misuse, &misuse);
+    return cpu_fail(error);
+}
+
 void cpu_fail_device(cudaError_t error) { device_error = error; }
 cudaError_t cpu_device_error(void) { return device_error; }
 bool cpu_device_failed(void) { return device_error != cudaSuccess; }
@@ -21,7 +26,7 @@ void cpu_reset_errors(void) {
 }
 
 cudaError_t cudaPeekAtLastError(void) {
-    CHECKED(cpu_check_error_was_read());
+    PUBLISH(error_read);
     return last_error;
 }
 

@@ -1,28 +1,23 @@
 // Stacks for CUDA threads, and the switch from one to another.
 // The switch is in assembly because swapcontext makes a system call, which would be most of a barrier's cost.
-#include <sys/mman.h>
-
 #include "block.h"
 
-// Below each stack lie closed addresses, so that an overflow faults.
-enum { STACK_SPACING = 1 << 20, CACHE_LINE = 64 };
+enum { CACHE_LINE = 64 };
 
 static __thread char *stacks;
 static __thread unsigned stacks_opened;
 
 char *cpu_fiber_stack(unsigned number) {
-    if (!stacks) stacks = cpu_reserve((size_t)(MAX_THREADS + 1) * STACK_SPACING, PROT_NONE);
+    if (!stacks) stacks = cpu_reserve_closed((size_t)(MAX_THREADS + 1) * STACK_SPACING);
     char *end = stacks + (size_t)(number + 1) * STACK_SPACING;
     if (number == stacks_opened) {
-        if (mprotect(end - STACK_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0) {
-            cpu_die("The CPU back end could not map a stack. Try CUDA_CPU_CORES=1.");
-        }
+        cpu_protect(end - STACK_BYTES, STACK_BYTES, true);
         stacks_opened++;
     }
     return end - (size_t)(number * 5 % 512) * CACHE_LINE;  // staggered, or all the tops would compete for one cache set
 }
 
-bool cpu_is_fiber_stack(const void *address) {
+bool cpu_is_stack(const void *address) {
     return stacks && within(address, stacks, (size_t)(MAX_THREADS + 1) * STACK_SPACING);
 }
 

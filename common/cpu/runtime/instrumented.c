@@ -1,4 +1,4 @@
-// What a program compiled with -fsanitize=thread calls. The checker watches every access through these. A fast
+// What a program compiled with -fsanitize=thread calls. A checking build reports every access through these. A fast
 // build has them only if its kernels use `volatile`, so that threads can take turns at each such access.
 #include "block.h"
 
@@ -12,18 +12,17 @@ static void take_turns(const void *address, bool write, const char *site, const 
     } else {
         cpu_poll_at(site, frame);
     }
-    if (cuda_cpu_is_shared(address)) cpu_pause_at(site);
+    if (cuda_cpu_is_shared(address)) cpu_pause_at(site, frame);
 }
 
-#define ACCESS(name, size, kind)                                   \
-    void __tsan_##name(void *address) {                            \
-        (void)address;                                             \
-        CHECKED(cpu_check_access(address, size, kind, CALL_SITE)); \
-    }
-#define VOLATILE_ACCESS(name, size, kind, write)                   \
-    void __tsan_##name(void *address) {                            \
-        take_turns(address, write, CALL_SITE, CALLER_FRAME);       \
-        CHECKED(cpu_check_access(address, size, kind, CALL_SITE)); \
+#define TELL(address, size, kind, shape) \
+    cpu_publish_access((struct access){(const char *)(address), CALL_SITE, size, kind, shape, NULL})
+#define ACCESS(name, size, kind) \
+    void __tsan_##name(void *address) { TELL(address, size, kind, AT_ONCE); }
+#define VOLATILE_ACCESS(name, size, kind, write)             \
+    void __tsan_##name(void *address) {                      \
+        take_turns(address, write, CALL_SITE, CALLER_FRAME); \
+        TELL(address, size, kind, AT_ONCE);                  \
     }
 #define ACCESSES(size)                                                         \
     ACCESS(read##size, size, READ)                                             \
@@ -40,55 +39,64 @@ ACCESSES(4)
 ACCESSES(8)
 ACCESSES(16)
 
-void __tsan_read_range(void *address, size_t size) {
-    (void)address, (void)size;
-    CHECKED(cpu_check_range(address, size, READ, CALL_SITE));
-}
+void __tsan_read_range(void *address, size_t size) { TELL(address, size, READ, IN_PIECES); }
+void __tsan_write_range(void *address, size_t size) { TELL(address, size, WRITE, IN_PIECES); }
 
-void __tsan_write_range(void *address, size_t size) {
-    (void)address, (void)size;
-    CHECKED(cpu_check_range(address, size, WRITE, CALL_SITE));
+// clang copies even a float4 by calling memcpy, so what looks like one is taken to move at once.
+static bool moves_at_once(const void *address, size_t size) {
+    return size && size <= 16 && (size & (size - 1)) == 0 && (uintptr_t)address % size == 0;
 }
 
 void *__tsan_memmove(void *to, const void *from, size_t size) {
-    CHECKED(cpu_check_block_move(to, from, size, CALL_SITE));
+    TELL(from, size, READ, moves_at_once(from, size) ? AT_ONCE : IN_PIECES);
+    TELL(to, size, WRITE, moves_at_once(to, size) ? AT_ONCE : IN_PIECES);
     return memmove(to, from, size);
 }
 
 void *__tsan_memcpy(void *to, const void *from, size_t size) __attribute__((alias("__tsan_memmove")));
 
 void *__tsan_memset(void *to, int byte, size_t size) {
-    CHECKED(cpu_check_range(to, size, WRITE, CALL_SITE));
+    TELL(to, size, WRITE, IN_PIECES);
     return memset(to, byte, size);
 }
 
 void __tsan_init(void) {}
 void __tsan_func_entry(void *caller) { (void)caller; }
 void __tsan_func_exit(void) {}
-void __tsan_vptr_read(void *slot) { (void)slot; }
-void __tsan_vptr_update(void *slot, void *table) { (void)slot, (void)table; }
+void __tsan_vptr_read(void *slot) { TELL(slot, sizeof slot, READ, AT_ONCE); }
+void __tsan_vptr_update(void *slot, void *table) { TELL(slot, sizeof table, WRITE, AT_ONCE); }
 
-// The compiler routes the language's own atomics here too. Their last arguments, memory orders, go unread.
-#define FETCH(bits, T, operation)                                            \
-    T __tsan_atomic##bits##_fetch_##operation(T *address, T value) {         \
-        return __atomic_fetch_##operation(address, value, __ATOMIC_SEQ_CST); \
+// The compiler routes the host's own atomics here too. Their last arguments, memory orders, go unread.
+#define TOLD(address, kind)                              \
+    ({                                                   \
+        TELL(address, sizeof *(address), kind, AT_ONCE); \
+        (address);                                       \
+    })
+#define FETCH(bits, T, operation)                                                          \
+    T __tsan_atomic##bits##_fetch_##operation(T *address, T value) {                       \
+        return __atomic_fetch_##operation(TOLD(address, ATOMIC), value, __ATOMIC_SEQ_CST); \
     }
-#define ATOMICS(bits, T)                                                                                          \
-    T __tsan_atomic##bits##_load(const T *address) { return __atomic_load_n(address, __ATOMIC_SEQ_CST); }         \
-    void __tsan_atomic##bits##_store(T *address, T value) { __atomic_store_n(address, value, __ATOMIC_SEQ_CST); } \
-    T __tsan_atomic##bits##_exchange(T *address, T value) {                                                       \
-        return __atomic_exchange_n(address, value, __ATOMIC_SEQ_CST);                                             \
-    }                                                                                                             \
-    T __tsan_atomic##bits##_compare_exchange_val(T *address, T expected, T value) {                               \
-        return __sync_val_compare_and_swap(address, expected, value);                                             \
-    }                                                                                                             \
-    int __tsan_atomic##bits##_compare_exchange_strong(T *address, T *expected, T value) {                         \
-        return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);  \
-    }                                                                                                             \
-    int __tsan_atomic##bits##_compare_exchange_weak(T *address, T *expected, T value) {                           \
-        return __tsan_atomic##bits##_compare_exchange_strong(address, expected, value);                           \
-    }                                                                                                             \
-    FETCH(bits, T, add) FETCH(bits, T, sub) FETCH(bits, T, and) FETCH(bits, T, or) FETCH(bits, T, xor)
+#define SWAP(bits, T, strength)                                                                             \
+    int __tsan_atomic##bits##_compare_exchange_##strength(T *address, T *expected, T value) {               \
+        return __atomic_compare_exchange_n(TOLD(address, ATOMIC), expected, value, false, __ATOMIC_SEQ_CST, \
+                                           __ATOMIC_SEQ_CST);                                               \
+    }
+#define ATOMICS(bits, T)                                                                               \
+    T __tsan_atomic##bits##_load(const T *address) {                                                   \
+        return __atomic_load_n(TOLD(address, VOLATILE_READ), __ATOMIC_SEQ_CST);                        \
+    }                                                                                                  \
+    void __tsan_atomic##bits##_store(T *address, T value) {                                            \
+        __atomic_store_n(TOLD(address, VOLATILE_WRITE), value, __ATOMIC_SEQ_CST);                      \
+    }                                                                                                  \
+    T __tsan_atomic##bits##_exchange(T *address, T value) {                                            \
+        return __atomic_exchange_n(TOLD(address, ATOMIC), value, __ATOMIC_SEQ_CST);                    \
+    }                                                                                                  \
+    T __tsan_atomic##bits##_compare_exchange_val(T *address, T expected, T value) {                    \
+        return __sync_val_compare_and_swap(TOLD(address, ATOMIC), expected, value);                    \
+    }                                                                                                  \
+    SWAP(bits, T, strong)                                                                              \
+    SWAP(bits, T, weak) FETCH(bits, T, add) FETCH(bits, T, sub) FETCH(bits, T, and) FETCH(bits, T, or) \
+        FETCH(bits, T, xor)
 ATOMICS(8, uint8_t)
 ATOMICS(16, uint16_t)
 ATOMICS(32, uint32_t)

@@ -1,13 +1,8 @@
-// The C library as device code sees it. A __host__ __device__ function calls these on the host too.
-#include <assert.h>
+// The C library as device code sees it.
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <time.h>
 
 #include "block.h"
-
-extern void __assert_fail(const char *condition, const char *file, unsigned line, const char *function)  // NOLINT
-    __attribute__((noreturn));
 
 // As on a GPU, a kernel's output waits until the host synchronises.
 static FILE *pending;
@@ -49,7 +44,7 @@ static int print_later(const char *format, va_list arguments) {
 int cuda_cpu_printf(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int result = in_kernel() ? print_later(format, arguments) : vprintf(format, arguments);
+    int result = print_later(format, arguments);
     va_end(arguments);
     return result;
 }
@@ -74,7 +69,7 @@ void cpu_report_lost_output(void) {
 }
 
 void cuda_cpu_assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
-    if (!in_kernel()) __assert_fail(condition, file, line, function);
+    (void)file, (void)line, (void)function;
     cpu_fault(cudaErrorAssert, CALL_SITE, "assertion failed", "%s finds `%s` false.", cpu_thread_name(), condition);
 }
 
@@ -84,7 +79,6 @@ void cuda_cpu_trap(void) {
 }
 
 void *cuda_cpu_malloc(size_t size) {
-    if (!in_kernel()) return malloc(size);
     size_t limit = cpu_limit(cudaLimitMallocHeapSize);
     if (size == 0 || size > limit) return NULL;
     size_t wanted = atomic_fetch_add(&heap_used, size) + size;
@@ -94,10 +88,7 @@ void *cuda_cpu_malloc(size_t size) {
 }
 
 void cuda_cpu_free(void *pointer) {
-    if (!in_kernel() || !pointer) {
-        free(pointer);
-        return;
-    }
+    if (!pointer) return;
     struct region *region = cpu_find_region(pointer);
     if (!region || region->base != pointer || region->origin != FROM_KERNEL || region->freed_at) {
         cpu_fault(cudaErrorLaunchFailure, CALL_SITE, "bad free",
@@ -114,7 +105,6 @@ void cpu_reset_heap(void) { heap_used = 0; }
 
 // The device's clock ticks at 1 GHz.
 long cuda_cpu_clock(void) {
-    if (!in_kernel()) return clock();
-    CHECKED(cpu_check_progress());
+    PUBLISH(clock_read);
     return (long)(cpu_seconds() * 1e9);
 }

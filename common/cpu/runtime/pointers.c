@@ -1,41 +1,10 @@
-// The calls about memory that exists already: variables, registered host memory, and questions about pointers.
+// The calls about memory that exists already: registered host memory, and questions about pointers.
 #include "runtime.h"
 
 // The live region that `pointer` points into, or null.
 static struct region *region_at(const void *pointer) {
     struct region *region = cpu_find_region(pointer);
     return region && !region->freed_at && holds(region, pointer, 1) ? region : NULL;
-}
-
-bool cuda_cpu_symbol(const volatile void *address, size_t size, const char *name, enum cuda_cpu_space space) {
-    char *base = (char *)address;
-    if (!cpu_find_region(base)) {  // a static variable in a function is announced by each thread that passes it
-        cpu_adopt_region(
-            (struct region){.base = base, .size = size, .space = space, .origin = FROM_DECLARATION, .name = name});
-    }
-    return true;
-}
-
-cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
-    RETURN_IF_FAILED(cpu_sticky_error());
-    struct region *region = region_at(symbol);
-    if (!region || region->origin != FROM_DECLARATION || region->base != symbol) {
-        CHECKED(cpu_check_bad_symbol());
-        return cpu_fail(cudaErrorInvalidSymbol);
-    }
-    if (!size) return cpu_fail(cudaErrorInvalidValue);
-    *size = region->size;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
-    size_t size;
-    RETURN_IF_FAILED(cudaGetSymbolSize(&size, symbol));
-    if (!pointer) return cpu_fail(cudaErrorInvalidValue);
-    struct region *region = region_at(symbol);
-    region->address_given = true;
-    *pointer = region->base;
-    return cudaSuccess;
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags) {

@@ -1,5 +1,5 @@
 // Runs every stream's operations in the order they were issued, on a thread of its own, while the host goes on.
-// The checker makes the host wait for each, and works out separately what a GPU could have reordered.
+// While accesses are watched, the host waits for each. A listener can work out what a GPU could have reordered.
 #include <sched.h>
 
 #include "runtime.h"
@@ -15,7 +15,8 @@ static _Atomic uint64_t submitted, finished;
 static _Atomic uint64_t last_work;     // the last ticket that was not for housekeeping
 static uint64_t wake_at = UINT64_MAX;  // the first ticket that a host thread sleeps on
 static __thread bool is_device_thread;
-static const char *running_site;
+static const char *_Atomic running_site;
+struct CUstream_st cpu_housekeeping;
 
 // Waking a thread takes longer than most small operations, so both sides look a while before they sleep.
 static void poll_briefly(const _Atomic uint64_t *counter, uint64_t wanted) {
@@ -25,6 +26,7 @@ static void poll_briefly(const _Atomic uint64_t *counter, uint64_t wanted) {
 static struct operation *take(void) {
     poll_briefly(&submitted, finished + 1);
     pthread_mutex_lock(&lock);
+    if (!head) cpu_close_pages();
     while (!head) pthread_cond_wait(&work_arrived, &lock);
     struct operation *operation = head;
     head = operation->next;
@@ -47,11 +49,12 @@ static void *device_thread(void *unused) {
     cpu_watch_worker();
     for (;;) {
         struct operation *operation = take();
+        bool is_work = operation->stream != &cpu_housekeeping;
         running_site = operation->site;
-        if (operation->stream->id != HOUSEKEEPING_STREAM) cpu_open_device_memory();
-        CHECKED(cpu_check_operation_begins(operation));
+        if (is_work) PUBLISH(operation_begins, operation);
         operation->run(operation);
-        CHECKED(cpu_check_operation_ends(operation));
+        if (is_work) PUBLISH(operation_ends, operation);
+        running_site = NULL;
         free(operation);
         finish();
     }
@@ -76,27 +79,31 @@ uint64_t cpu_submit(struct operation *operation) {
     tail = &operation->next;
     uint64_t ticket = ++submitted;
     operation->stream->last_ticket = ticket;
-    if (operation->stream->id != HOUSEKEEPING_STREAM) last_work = ticket;
+    if (operation->stream != &cpu_housekeeping) last_work = ticket;
     pthread_cond_signal(&work_arrived);
     pthread_mutex_unlock(&lock);
-    if (CHECKING) cpu_wait(ticket);
+    if (cpu_accesses_are_watched) cpu_wait(ticket);
     return ticket;
 }
 
 uint64_t cpu_last_ticket(void) { return last_work; }
 const char *cpu_running_site(void) { return running_site; }
+bool cpu_is_device_thread(void) { return is_device_thread; }
 bool cpu_finished(uint64_t ticket) { return finished >= ticket; }
 
 void cpu_wait(uint64_t ticket) {
-    if (is_device_thread)
-        cpu_die("A kernel or a stream's callback made a CUDA call that waits. Only host threads may.");
+    if (is_device_thread) {
+        cpu_report(cpu_current_site(), "CUDA call in a callback",
+                   "A stream's callback may make no CUDA call.\nHave it wake a host thread that does.");
+        cpu_stop_program();
+    }
     poll_briefly(&finished, ticket);
     pthread_mutex_lock(&lock);
     while (finished < ticket) {
         wake_at = smaller(wake_at, ticket);
         pthread_cond_wait(&work_finished, &lock);
     }
-    if (finished >= last_work) cpu_close_device_memory();
+    if (finished >= last_work) cpu_close_pages();
     pthread_mutex_unlock(&lock);
 }
 

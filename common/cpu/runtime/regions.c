@@ -1,176 +1,185 @@
-// Hands out memory, and finds the region that an address belongs to.
+// Places allocations, and finds the region that an address belongs to.
 //
-// Two arenas of addresses are reserved: one for the device, closed to the host between operations, and one
-// for pinned and managed memory. A table names the owner of each granule. Margins keep an overrun from
-// reaching the next allocation. Variables and registered memory lie elsewhere, and are kept in a list.
-#include <sys/mman.h>
-
+// There are two arenas: one for the device, and one for pinned and managed memory. Each allocation owns a margin on
+// both sides, so that an overrun is known for what it is. While accesses are watched, allocations also lie so far apart
+// that no 32-bit index reaches from one to another. Variables and registered memory lie elsewhere, in a list.
 #include "runtime.h"
 
-enum { GRANULE = 64 << 10, WIDE_MARGIN = 16 << 20, MAX_MARGIN = 256 << 20, WORTH_HUGE_PAGES = 4 << 20 };
+#define GIGABYTE ((size_t)1 << 30)
+#define SLOT (64 * GIGABYTE)
+enum { WIDE_MARGIN = 16 << 20, MAX_MARGIN = 256 << 20, MAX_SLOTS = 240 };
 
+struct allocation {
+    struct region region;
+    size_t margin;
+    size_t granules_held;  // a freed allocation stays on record until they are all needed, to explain a late access
+    struct slot *slot;
+    size_t index;  // in `live`
+};
+
+struct slot {
+    size_t used;
+    bool taken;
+};
+
+// First come the allocations that lie side by side, and then the slots, for those that lie far apart.
 static struct arena {
-    size_t start, end, cursor, high_water;  // in granules
+    char *start, *end, *cursor;
     size_t bytes_used;
+    struct slot slots[MAX_SLOTS];
+    size_t slot_count, next_slot;
 } device, host;
 
-static char *addresses;
-static size_t address_bytes;
-static struct region **owners;
-static struct region *_Atomic adopted;
-static bool device_open;
+struct adopted {
+    struct region region;
+    struct adopted *next;
+};
+static struct adopted *_Atomic adopted;
+static LIST(struct allocation *) live;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void reserve_arenas(void) {
-    size_t granules = (4 * cpu_properties()->totalGlobalMem + ((size_t)64 << 30)) / GRANULE;
-    device = (struct arena){.end = granules};
-    host = (struct arena){.start = granules, .end = 2 * granules, .cursor = granules, .high_water = granules};
-    owners = cpu_reserve(2 * granules * sizeof(struct region *), PROT_READ | PROT_WRITE);
-    addresses = cpu_reserve(2 * granules * GRANULE, PROT_NONE);
-    __atomic_store_n(&address_bytes, 2 * granules * GRANULE, __ATOMIC_RELEASE);
-}
-
-static void protect(size_t first, size_t end, bool open) {
-    if (mprotect(addresses + first * GRANULE, (end - first) * GRANULE, open ? PROT_READ | PROT_WRITE : PROT_NONE) !=
-        0) {
-        cpu_die("The CPU back end could not map its device memory. Try a smaller size.");
-    }
+static void lay_out(struct arena *arena, char *start, size_t size) {
+    size_t close_packed = smaller(round_up(4 * cpu_properties()->totalGlobalMem + SLOT, SLOT), size);
+    arena->start = arena->cursor = start;
+    arena->end = start + close_packed - GIGABYTE;
+    arena->slot_count = cpu_accesses_are_watched ? smaller((size - close_packed) / SLOT, MAX_SLOTS) : 0;
 }
 
 static struct arena *arena_of(enum cuda_cpu_space space) { return space == CUDA_CPU_DEVICE ? &device : &host; }
 
-// The first of `count` free granules in a row at or after `first`, or the arena's end.
-static size_t find_room(const struct arena *arena, size_t first, size_t count) {
-    for (size_t granule = first; granule < arena->end; granule++) {
-        if (owners[granule] && !owners[granule]->released) {
-            first = granule + 1;
-        } else if (granule + 1 - first == count) {
+// The first `size` free bytes in a row from `first` on, or null.
+static char *find_room(const struct arena *arena, char *first, size_t size) {
+    for (char *granule = first; granule < arena->end; granule += GRANULE) {
+        const struct region *owner = cpu_owner(granule);
+        if (owner && !owner->released) {
+            first = granule + GRANULE;
+        } else if ((size_t)(granule + GRANULE - first) == size) {
             return first;
         }
     }
-    return arena->end;
+    return NULL;
 }
 
-// A freed region stays in the table until its addresses are needed, so that a late access can be explained.
-static void claim(struct arena *arena, struct region *region, size_t first, size_t count) {
-    for (size_t granule = first; granule < first + count; granule++) {
-        if (owners[granule] && --owners[granule]->granules_held == 0) free(owners[granule]);
-        owners[granule] = region;
+// Even within a slot, addresses are used again as late as possible.
+static char *take_slot(struct arena *arena, struct allocation *allocation, size_t size) {
+    for (size_t tries = 0; tries < arena->slot_count && size <= SLOT / 8; tries++) {
+        size_t number = arena->next_slot++ % arena->slot_count;
+        struct slot *slot = &arena->slots[number];
+        if (slot->taken) continue;
+        if (slot->used > GIGABYTE) slot->used = 0;
+        slot->used += size;
+        allocation->slot = slot;
+        return arena->end + number * SLOT + SLOT / 2 + slot->used - size;
     }
-    region->granules_held = count;
-    arena->cursor = first + count;
-    arena->bytes_used += region->size;
-    if (arena->cursor > arena->high_water) {
-        if (arena == &host || device_open) protect(arena->high_water, arena->cursor, true);
-        arena->high_water = arena->cursor;
-    }
+    return NULL;
 }
 
+static size_t span_of(const struct allocation *allocation) { return round_up(allocation->region.size, GRANULE); }
+
+static char *choose_place(struct arena *arena, struct allocation *allocation) {
+    size_t span = span_of(allocation);
+    allocation->margin = smaller(larger(span, WIDE_MARGIN), MAX_MARGIN);
+    char *start = take_slot(arena, allocation, span + 2 * allocation->margin);
+    if (start) return start;
+    allocation->margin = smaller(span, MAX_MARGIN);
+    size_t size = span + 2 * allocation->margin;
+    start = find_room(arena, arena->cursor, size);
+    if (!start) start = find_room(arena, arena->start, size);
+    if (start) arena->cursor = start + size;
+    return start;
+}
+
+static void claim(struct allocation *allocation, char *start) {
+    allocation->granules_held = (span_of(allocation) + 2 * allocation->margin) / GRANULE;
+    for (size_t i = 0; i < allocation->granules_held; i++) {
+        struct allocation *old = (struct allocation *)cpu_owner(start + i * GRANULE);
+        if (old && --old->granules_held == 0) free(old);
+        cpu_set_owner(start + i * GRANULE, &allocation->region);
+    }
+    if (allocation->slot) allocation->slot->taken = true;
+}
+
+// A granule is mapped on each side, since on a GPU a small overrun seldom crashes.
 static struct region *place(struct region wanted) {
     struct arena *arena = arena_of(wanted.space);
     if (wanted.size > cpu_properties()->totalGlobalMem - arena->bytes_used) return NULL;
-    size_t span = round_up(wanted.size, GRANULE);
-    bool addresses_to_spare = CHECKING && arena->high_water - arena->start < (arena->end - arena->start) / 4;
-    wanted.margin = smaller(larger(span, addresses_to_spare ? WIDE_MARGIN : 0), MAX_MARGIN);
-    size_t count = (span + 2 * wanted.margin) / GRANULE;
-    size_t first = find_room(arena, arena->cursor, count);
-    if (first == arena->end) first = find_room(arena, arena->start, count);
-    if (first == arena->end) return NULL;
+    struct allocation placed = {.region = wanted};
+    char *start = choose_place(arena, &placed);
+    if (!start) return NULL;
+    placed.region.base = start + placed.margin;
+    if (!cpu_map_pages(placed.region.base - GRANULE, span_of(&placed) + 2 * GRANULE, arena == &device)) return NULL;
+    cpu_use_huge_pages(placed.region.base, span_of(&placed), true);
 
-    struct region *region = cpu_allocate(sizeof *region);
-    *region = wanted;
-    region->base = addresses + first * GRANULE + wanted.margin;
-    if (span >= WORTH_HUGE_PAGES) madvise(region->base, span, MADV_HUGEPAGE);
-    claim(arena, region, first, count);
-    CHECKED(cpu_check_region_made(region));
-    return region;
+    placed.index = live.count;
+    struct allocation *allocation = memcpy(cpu_allocate(sizeof placed), &placed, sizeof placed);
+    claim(allocation, start);
+    APPEND(live, allocation);
+    arena->bytes_used += wanted.size;
+    return &allocation->region;
 }
 
 struct region *cpu_new_region(size_t size, enum cuda_cpu_space space, enum origin origin, const char *site) {
     cpu_lock(&lock);
-    if (!addresses) reserve_arenas();
+    if (!device.start) {
+        size_t bytes;
+        char *addresses = cpu_prepare_pages(&bytes);
+        lay_out(&device, addresses, bytes / 2);
+        lay_out(&host, addresses + bytes / 2, bytes / 2);
+    }
     struct region *region = place((struct region){.size = size, .space = space, .origin = origin, .made_at = site});
     cpu_unlock(&lock);
+    if (region) PUBLISH(region_made, region);
     return region;
 }
 
-struct region *cpu_adopt_region(struct region wanted) {
-    struct region *region = cpu_allocate(sizeof *region);
-    *region = wanted;
-    CHECKED(cpu_check_region_made(region));
+void cpu_adopt_region(struct region region) {
+    struct adopted *entry = cpu_allocate(sizeof *entry);
+    entry->region = region;
+    PUBLISH(region_made, &entry->region);
     cpu_lock(&lock);
-    region->next = adopted;
-    adopted = region;
+    entry->next = adopted;
+    adopted = entry;
     cpu_unlock(&lock);
-    return region;
 }
 
-static void release(struct region *region) {
-    CHECKED(cpu_check_region_released(region));
-    region->released = true;
-    if (region->origin == FROM_REGISTER) return;
+static void give_back(struct allocation *allocation) {
+    struct region *region = &allocation->region;
     struct arena *arena = arena_of(region->space);
-    char *start = region->base - region->margin;
-    size_t bytes = (size_t)region->granules_held * GRANULE;
-    madvise(start, bytes, MADV_DONTNEED);
-    if (region->size > WORTH_HUGE_PAGES - GRANULE) madvise(start, bytes, MADV_NOHUGEPAGE);
+    cpu_unmap_pages(region->base - GRANULE, span_of(allocation) + 2 * GRANULE);
     arena->bytes_used -= region->size;
-    // The checker puts off reusing addresses for as long as it can, to catch use after free.
-    if (!CHECKING) arena->cursor = smaller(arena->cursor, (size_t)(start - addresses) / GRANULE);
+    live.items[allocation->index] = live.items[--live.count];
+    live.items[allocation->index]->index = allocation->index;
+    if (allocation->slot) allocation->slot->taken = false;
+    // While accesses are watched, reusing addresses is put off for as long as possible, to catch use after free.
+    char *start = region->base - allocation->margin;
+    if (!cpu_accesses_are_watched && start < arena->cursor) arena->cursor = start;
 }
 
 void cpu_release_region(struct region *region) {
+    PUBLISH(region_released, region);
     cpu_lock(&lock);
-    release(region);
+    region->released = true;
+    if (region->origin != FROM_REGISTER) give_back((struct allocation *)region);
     cpu_unlock(&lock);
 }
 
-static void release_arena(const struct arena *arena, const char *site) {
-    for (size_t granule = arena->start; granule < arena->high_water; granule++) {
-        struct region *region = owners[granule];
-        if (!region || region->released) continue;
-        region->freed_at = site;
-        release(region);
+void cpu_release_all_regions(const char *site) {
+    while (live.count) {
+        live.items[0]->region.freed_at = site;
+        cpu_release_region(&live.items[0]->region);
+    }
+    for (struct adopted *entry = adopted; entry; entry = entry->next) {
+        if (entry->region.origin == FROM_REGISTER && !entry->region.released) cpu_release_region(&entry->region);
     }
 }
-
-void cpu_release_all_regions(void) {
-    const char *site = CHECKING ? cpu_current_site() : CALL_SITE;
-    cpu_lock(&lock);
-    release_arena(&device, site);
-    release_arena(&host, site);
-    for (struct region *region = adopted; region; region = region->next) {
-        if (region->origin == FROM_REGISTER && !region->released) release(region);
-    }
-    cpu_unlock(&lock);
-}
-
-bool cpu_is_arena(const void *address) { return within(address, addresses, address_bytes); }
 
 struct region *cpu_find_region(const void *address) {
-    if (cpu_is_arena(address)) return owners[((const char *)address - addresses) / GRANULE];
-    for (struct region *region = adopted; region; region = region->next) {
-        if (within(address, region->base, region->size) && !region->released) return region;
+    if (cpu_is_arena(address)) return cpu_owner(address);
+    if (in_kernel() && cuda_cpu_is_shared(address)) return cpu_find_shared(address);
+    for (struct adopted *entry = adopted; entry; entry = entry->next) {
+        if (within(address, entry->region.base, entry->region.size) && !entry->region.released) return &entry->region;
     }
     return NULL;
 }
 
 size_t cpu_device_bytes_used(void) { return device.bytes_used; }
-
-// Closing makes the host crash on a device pointer, as it would with a GPU. It takes time in step with the
-// memory in use, so it is left out whenever it has cost more than a twentieth of the run.
-static void set_device_open(bool open) {
-    static double first_call, seconds_spent;
-    cpu_lock(&lock);
-    double start = cpu_seconds();
-    if (!first_call) first_call = start;
-    if (open != device_open && (open || seconds_spent < 0.01 + (start - first_call) / 20)) {
-        if (addresses) protect(device.start, device.high_water, open);
-        device_open = open;
-        seconds_spent += cpu_seconds() - start;
-    }
-    cpu_unlock(&lock);
-}
-
-void cpu_open_device_memory(void) { set_device_open(true); }
-void cpu_close_device_memory(void) { set_device_open(false); }

@@ -1,6 +1,4 @@
 // Shared memory. Each worker gives each __shared__ variable a slot of its own, once, and its blocks reuse it.
-#include <sys/mman.h>
-
 #include "block.h"
 
 // A variable starts in the middle of its slot, so an overrun either way meets no other. Slot 0 is the dynamic array.
@@ -17,13 +15,13 @@ static char *add_variable(size_t size, const char *name) {
     char *base = cuda_cpu_shared_memory + (region - slots) * SLOT + SLOT / 2 + stagger;
     *region =
         (struct region){.base = base, .size = size, .space = CUDA_CPU_SHARED, .origin = FROM_DECLARATION, .name = name};
-    CHECKED(cpu_check_region_made(region));
+    PUBLISH(region_made, region);
     return memset(base, 0xff, size);  // a GPU does not clear it either
 }
 
 void cpu_prepare_shared(size_t dynamic_size) {
     if (!slots) {
-        cuda_cpu_shared_memory = cpu_reserve(CUDA_CPU_SHARED_ADDRESSES, PROT_READ | PROT_WRITE);
+        cuda_cpu_shared_memory = cpu_reserve(CUDA_CPU_SHARED_ADDRESSES);
         slots = cpu_allocate(SLOTS * sizeof *slots);
         add_variable(MAX_SHARED, NULL);
     }

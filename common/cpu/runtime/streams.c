@@ -3,13 +3,6 @@
 
 #include "runtime.h"
 
-struct CUevent_st {
-    unsigned flags;
-    uint64_t ticket;  // of its last record, or 0
-    double seconds;
-    struct progress *progress;  // the checker's
-};
-
 static struct CUstream_st default_stream;
 static _Atomic unsigned streams_made;
 
@@ -36,8 +29,11 @@ static cudaError_t validate(void **handles, void *handle) {
     pthread_mutex_lock(&lock);
     bool known = tfind(handle, handles, compare_addresses) != NULL;
     pthread_mutex_unlock(&lock);
-    return known ? cudaSuccess : cpu_fail(cudaErrorInvalidResourceHandle);
+    return known ? cudaSuccess : cpu_refuse(cudaErrorInvalidResourceHandle, (struct misuse){.kind = BAD_HANDLE});
 }
+
+// Their memory is left alone, so that no later handle is mistaken for one of them.
+void cpu_reset_streams(void) { streams = events = NULL; }
 
 cudaError_t cpu_resolve_stream(cudaStream_t *stream) {
     static __thread cudaStream_t own_stream;
@@ -72,11 +68,13 @@ static void run_function(struct operation *operation) {
 }
 
 static void run_function_unless_failed(struct operation *operation) {
+    cpu_close_pages();
     if (!cpu_device_failed()) run_function(operation);
 }
 
 static void run_callback(struct operation *operation) {
     const struct task *task = (struct task *)operation;
+    cpu_close_pages();
     task->callback(task->handle, cpu_device_error(), task->subject);
 }
 
@@ -85,15 +83,14 @@ static uint64_t call_in_stream(cudaStream_t stream, cudaHostFn_t function, void 
 }
 
 // Operations in the queue may still use a handle, so it is freed behind them. That orders nothing.
-static void free_later(cudaHostFn_t destructor, void *handle) {
-    static struct CUstream_st housekeeping = {.id = HOUSEKEEPING_STREAM, .flags = cudaStreamNonBlocking};
-    call_in_stream(&housekeeping, destructor, handle);
-}
+static void free_later(cudaHostFn_t destructor, void *handle) { call_in_stream(&cpu_housekeeping, destructor, handle); }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
     if (!function) return cpu_fail(cudaErrorInvalidValue);
-    submit((struct task){{.run = run_function_unless_failed, .stream = stream}, .subject = data, .function = function});
+    submit((struct task){{.run = run_function_unless_failed, .stream = stream, .name = __func__, .site = CALL_SITE},
+                         .subject = data,
+                         .function = function});
     return cudaSuccess;
 }
 
@@ -101,8 +98,10 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     cudaStream_t handle = stream;
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
     if (!callback || flags) return cpu_fail(cudaErrorInvalidValue);
-    submit((struct task){
-        {.run = run_callback, .stream = stream}, .subject = data, .callback = callback, .handle = handle});
+    submit((struct task){{.run = run_callback, .stream = stream, .name = __func__, .site = CALL_SITE},
+                         .subject = data,
+                         .callback = callback,
+                         .handle = handle});
     return cudaSuccess;
 }
 
@@ -110,7 +109,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     RETURN_IF_FAILED(cpu_sticky_error());
     if (!stream || flags > cudaStreamNonBlocking) return cpu_fail(cudaErrorInvalidValue);
     *stream = cpu_allocate(sizeof **stream);
-    **stream = (struct CUstream_st){.id = HOUSEKEEPING_STREAM + ++streams_made, .flags = flags};
+    **stream = (struct CUstream_st){.id = DEFAULT_STREAM + ++streams_made, .flags = flags};
     remember(&streams, *stream);
     return cudaSuccess;
 }
@@ -150,7 +149,7 @@ static uint64_t last_ticket_of(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
     cudaError_t error = cpu_synchronize(last_ticket_of(stream));
-    CHECKED(cpu_check_host_waited_for_stream(stream));
+    PUBLISH(host_waited, stream, NULL);
     return error;
 }
 
@@ -165,7 +164,6 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     if (!event || flags > (cudaEventBlockingSync | cudaEventDisableTiming)) return cpu_fail(cudaErrorInvalidValue);
     *event = cpu_allocate(sizeof **event);
     (*event)->flags = flags;
-    CHECKED((*event)->progress = cpu_check_new_progress());
     remember(&events, *event);
     return cudaSuccess;
 }
@@ -173,7 +171,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
 cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
 
 static void free_event(void *event) {
-    free(((cudaEvent_t)event)->progress);
+    free(((cudaEvent_t)event)->note);
     free(event);
 }
 
@@ -187,7 +185,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 static void stamp_event(void *subject) {
     cudaEvent_t event = subject;
     event->seconds = cpu_seconds();
-    CHECKED(cpu_check_event_recorded(event->progress));
+    PUBLISH(event_recorded, event);
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -198,10 +196,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 // The record is ahead in the one queue, so it has happened by now.
-static void await_event(void *event) {
-    (void)event;
-    CHECKED(cpu_check_stream_waited(((cudaEvent_t)event)->progress));
-}
+static void await_event(void *event) { PUBLISH(event_awaited, event); }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     RETURN_IF_FAILED(validate(&events, event));
@@ -214,7 +209,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     RETURN_IF_FAILED(validate(&events, event));
     cudaError_t error = cpu_synchronize(event->ticket);
-    CHECKED(cpu_check_host_waited_for_event(event->progress));
+    PUBLISH(host_waited, NULL, event);
     return error;
 }
 
@@ -231,7 +226,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop)
         return cpu_fail(cudaErrorInvalidResourceHandle);
     }
     if (!cpu_finished(start->ticket) || !cpu_finished(stop->ticket)) return cudaErrorNotReady;
-    CHECKED(cpu_check_timer_read(stop->progress));
+    PUBLISH(timer_read, stop);
     *ms = (float)((stop->seconds - start->seconds) * 1e3);
     return cudaSuccess;
 }

@@ -15,7 +15,7 @@ static struct place place_of(unsigned lane, unsigned element) {
     return (struct place){lane / 4 + element / 2 % 2 * 8, lane % 4 * 2 + element % 2 + element / 4 * 8};
 }
 
-struct access {
+struct transfer {
     char *memory, *elements;
     unsigned stride, element_size;
     bool column_major, store;
@@ -33,18 +33,19 @@ static const void *request_of(const struct thread *lane) {
     return request;
 }
 
-static void move_elements(const struct access *access, unsigned lane, const char *site) {
+static void move_elements(const struct transfer *transfer, unsigned lane, const char *site) {
     for (unsigned element = 0; element < PER_LANE; element++) {
         struct place place = place_of(lane, element);
-        size_t index = access->column_major ? (size_t)place.column * access->stride + place.row
-                                            : (size_t)place.row * access->stride + place.column;
-        char *in_memory = access->memory + index * access->element_size;
-        char *in_fragment = access->elements + (size_t)element * access->element_size;
-        (void)site;
-        CHECKED(cpu_check_matrix_element(in_memory, access->element_size, access->store, site));
-        if (access->element_size == sizeof(uint16_t)) {  // a fragment of halves holds its elements twice
+        size_t index = transfer->column_major ? (size_t)place.column * transfer->stride + place.row
+                                              : (size_t)place.row * transfer->stride + place.column;
+        char *in_memory = transfer->memory + index * transfer->element_size;
+        char *in_fragment = transfer->elements + (size_t)element * transfer->element_size;
+        if (cpu_accesses_are_watched)
+            cpu_publish_access((struct access){in_memory, site, transfer->element_size, transfer->store ? WRITE : READ,
+                                               IN_MATRIX, NULL});
+        if (transfer->element_size == sizeof(uint16_t)) {  // a fragment of halves holds its elements twice
             ((uint16_t *)in_fragment)[0] = ((uint16_t *)in_fragment)[PER_LANE] = *(uint16_t *)in_memory;
-        } else if (access->store) {
+        } else if (transfer->store) {
             *(float *)in_memory = *(float *)in_fragment;
         } else {
             *(float *)in_fragment = *(float *)in_memory;
@@ -52,29 +53,29 @@ static void move_elements(const struct access *access, unsigned lane, const char
     }
 }
 
-static void access_matrix(struct access access, const char *site) {
+static void access_matrix(struct transfer transfer, const char *site) {
     cpu_warp_call_at(site, (struct warp_call){.function = CUDA_CPU_MATRIX_ACCESS,
                                               .mask = ~0U,
-                                              .value = (uintptr_t)access.memory,
-                                              .operand = access.stride});
-    if ((uintptr_t)access.memory % 32 || access.stride * access.element_size % 16) {
+                                              .value = (uintptr_t)transfer.memory,
+                                              .operand = transfer.stride});
+    if ((uintptr_t)transfer.memory % 32 || transfer.stride * transfer.element_size % 16) {
         cpu_fault(
             cudaErrorMisalignedAddress, site, "misaligned matrix",
             "%s gives a tile %zu bytes past a multiple of 32, with rows %u bytes apart.\n"
             "A tile must start at a multiple of 32 bytes, and its leading dimension must be a multiple of 16 bytes.",
-            cpu_thread_name(), (uintptr_t)access.memory % 32, access.stride * access.element_size);
+            cpu_thread_name(), (uintptr_t)transfer.memory % 32, transfer.stride * transfer.element_size);
     }
-    move_elements(&access, cpu_block.current % WARP, site);
+    move_elements(&transfer, cpu_block.current % WARP, site);
     // Lanes move their elements in turn, and none may go on until the whole tile is moved.
     cpu_warp_call_at(site, (struct warp_call){.function = CUDA_CPU_SYNCWARP, .mask = ~0U});
 }
 
 void cuda_cpu_matrix_load(void *elements, const void *memory, unsigned stride, size_t element_size, bool column_major) {
-    access_matrix((struct access){(char *)memory, elements, stride, element_size, column_major, false}, CALL_SITE);
+    access_matrix((struct transfer){(char *)memory, elements, stride, element_size, column_major, false}, CALL_SITE);
 }
 
 void cuda_cpu_matrix_store(void *memory, const float *elements, unsigned stride, bool column_major) {
-    access_matrix((struct access){memory, (char *)elements, stride, sizeof(float), column_major, true}, CALL_SITE);
+    access_matrix((struct transfer){memory, (char *)elements, stride, sizeof(float), column_major, true}, CALL_SITE);
 }
 
 void cuda_cpu_matrix_product(float *d, const void *a, const void *b, const float *c) {

@@ -2,8 +2,8 @@
 #include "block.h"
 
 // What a lane reads from one that is not taking part. CUDA leaves that undefined and a GPU tends to give 0;
-// the checker gives a NaN or a huge number, so that a program which uses the value does not pass by luck.
-static const uint64_t undefined_value = CHECKING ? 0x7ff8dead7fc0deadU : 0;
+// a checking build gives a NaN or a huge number, so that a program which uses the value does not pass by luck.
+static uint64_t undefined_value(void) { return cpu_accesses_are_watched ? 0x7ff8dead7fc0deadU : 0; }
 
 unsigned cpu_source_lane(const struct warp_call *call, unsigned lane) {
     unsigned first = lane & -call->width;
@@ -20,7 +20,7 @@ unsigned cpu_source_lane(const struct warp_call *call, unsigned lane) {
 static void shuffle(struct thread *lanes, unsigned group) {
     FOR_EACH_LANE(lane, group) {
         unsigned source = cpu_source_lane(&lanes[lane].call, lane);
-        lanes[lane].call.result = group >> source & 1 ? lanes[source].call.value : undefined_value;
+        lanes[lane].call.result = group >> source & 1 ? lanes[source].call.value : undefined_value();
     }
 }
 
@@ -87,7 +87,8 @@ bool cpu_complete_warp_calls(unsigned index) {
         untried &= untried - 1;
         if (absentees(warp, lanes, leader)) continue;
         unsigned group = lanes[leader].call.mask & warp->live;
-        CHECKED(cpu_check_warp_call(index, group));
+        PUBLISH(warp_call, index, group);
+        cpu_meetings++;
         complete(lanes, group);
         warp->calling &= ~group;
         warp->ready |= group;
@@ -131,4 +132,8 @@ uint64_t cuda_cpu_warp(enum cuda_cpu_warp_function function, unsigned mask, uint
                   "%s gives a width of %d.\nUse a power of two, up to 32.", cpu_thread_name(), width);
     }
     return cpu_warp_call_at(CALL_SITE, (struct warp_call){function, mask, operand, width, value, 0});
+}
+
+void cuda_cpu_syncwarp(unsigned mask) {
+    cpu_warp_call_at(CALL_SITE, (struct warp_call){.function = CUDA_CPU_SYNCWARP, .mask = mask});
 }

@@ -1,4 +1,4 @@
-// Shares out a launch's blocks among the cores. The device thread works too, and the checker uses it alone.
+// Shares out a launch's blocks among the cores. The device thread works too.
 #include "block.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -8,16 +8,18 @@ static const struct launch *open_launch;  // null once it has no blocks left to 
 static uint64_t launches;
 static int helpers_at_work;
 static uint64_t next_block;
+static __thread uint64_t blocks_done;
 
 // Blocks are taken in rising order, so a block that waits for an earlier one does not wait for ever.
 static void work_on(const struct launch *launch) {
     uint64_t share = smaller(launch->blocks / 256 + 1, 256);
+    blocks_done = 0;
     cpu_enter_launch(launch);
     while (!cpu_device_failed()) {
         uint64_t first = __atomic_fetch_add(&next_block, share, __ATOMIC_RELAXED);
         if (first >= launch->blocks) break;
         uint64_t end = smaller(first + share, launch->blocks);
-        for (uint64_t block = first; block < end && !cpu_device_failed(); block++) cpu_run_block(block);
+        for (uint64_t block = first; block < end && !cpu_device_failed(); block++, blocks_done++) cpu_run_block(block);
     }
     cpu_leave_launch();
 }
@@ -41,7 +43,7 @@ static void *helper(void *unused) {
 static void call_helpers(const struct launch *launch) {
     pthread_mutex_lock(&lock);
     if (launches++ == 0) {
-        for (int core = 1; core < cpu_properties()->multiProcessorCount; core++) cpu_start_thread(helper);
+        for (int core = 1; core < cpu_cores(); core++) cpu_start_thread(helper);
     }
     open_launch = launch;
     pthread_cond_broadcast(&launch_opened);
@@ -58,7 +60,17 @@ static void dismiss_helpers(void) {
 
 void cpu_run_grid(const struct launch *launch) {
     next_block = 0;
-    if (!CHECKING && launch->blocks > 1) call_helpers(launch);
+    cpu_begin_progress();
+    if (cpu_cores() > 1 && launch->blocks > 1) call_helpers(launch);
     work_on(launch);
     dismiss_helpers();
+    cpu_end_progress();
+}
+
+// The other cores are taken to keep pace with this one.
+double cpu_share_of_grid_done(void) {
+    const struct launch *launch = cpu_block.launch;
+    double own = (double)blocks_done + (double)cpu_threads_ended() / launch->threads;
+    double share = own * (double)smaller(cpu_cores(), launch->blocks) / (double)launch->blocks;
+    return share < 0.99 ? share : 0.99;
 }

@@ -34,25 +34,6 @@ CUDA_CPU_INLINE cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) 
     return cudaEventCreateWithFlags(event, flags);
 }
 
-// Forms from before CUDA 13, which books use.
-
-CUDA_CPU_INLINE cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-CUDA_CPU_INLINE cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
-
-namespace cuda_cpu {
-inline cudaMemLocation location_of(int device) {
-    return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
-}
-}  // namespace cuda_cpu
-
-CUDA_CPU_INLINE cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
-                                                 cudaStream_t stream = 0) {
-    return cudaMemPrefetchAsync(pointer, size, cuda_cpu::location_of(device), 0, stream);
-}
-CUDA_CPU_INLINE cudaError_t cudaMemAdvise(const void *pointer, size_t size, cudaMemoryAdvise advice, int device) {
-    return cudaMemAdvise(pointer, size, advice, cuda_cpu::location_of(device));
-}
-
 // Symbols
 
 template <class T>

@@ -2,15 +2,17 @@
 #pragma once
 #include "hooks.h"
 #include "threads.h"
+#include "types.h"
 
 namespace cuda_cpu {
 
 // Stores update(old) at `address`, and returns old. A thread that changes nothing may be waiting for a lock.
 template <class T, class Update>
-CUDA_CPU_INLINE T atomic(T *address, Update update) {
-#ifdef CUDA_ON_CPU_CHECK
+CUDA_CPU_INLINE T atomic(T *address, [[maybe_unused]] cuda_cpu_atomic_function function,
+                         [[maybe_unused]] bool one_block, Update update) {
+#if defined(CUDA_ON_CPU_CHECK) || defined(CUDA_CPU_OUTLINE)
     T old = from_bits<T>(cuda_cpu_atomic_load(address, sizeof(T)));
-    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old)));
+    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old)), function, one_block);
 #else
     T old;
     T next;
@@ -31,47 +33,48 @@ CUDA_CPU_INLINE T atomic(T *address, Update update) {
 }  // namespace cuda_cpu
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-// These are templates only so that a program's own atomicAdd(double *, double) takes precedence.
-#define CUDA_CPU_ATOMIC_IN_SCOPE(name, T, result)                                                  \
-    template <class = void>                                                                        \
-    CUDA_CPU_INLINE T name(T *address, T value) {                                                  \
-        return cuda_cpu::atomic(address, [value]([[maybe_unused]] T old) -> T { return result; }); \
+#define CUDA_CPU_ATOMIC_IN_SCOPE(name, T, function, one_block, result)                    \
+    CUDA_CPU_INTRINSIC T name(T *address, T value) {                                      \
+        return cuda_cpu::atomic(address, function, one_block,                             \
+                                [value]([[maybe_unused]] T old) -> T { return result; }); \
     }
-#define CUDA_CPU_ATOMIC(name, T, result)              \
-    CUDA_CPU_ATOMIC_IN_SCOPE(name, T, result)         \
-    CUDA_CPU_ATOMIC_IN_SCOPE(name##_block, T, result) \
-    CUDA_CPU_ATOMIC_IN_SCOPE(name##_system, T, result)
-#define CUDA_CPU_INTEGER_ATOMIC(name, result) \
-    CUDA_CPU_ATOMIC(name, int, result)        \
-    CUDA_CPU_ATOMIC(name, unsigned, result)   \
-    CUDA_CPU_ATOMIC(name, unsigned long long, result)
-#define CUDA_CPU_ANY_INTEGER_ATOMIC(name, result) \
-    CUDA_CPU_INTEGER_ATOMIC(name, result)         \
-    CUDA_CPU_ATOMIC(name, long long, result)
+#define CUDA_CPU_ATOMIC(name, T, function, result)                    \
+    CUDA_CPU_ATOMIC_IN_SCOPE(name, T, function, false, result)        \
+    CUDA_CPU_ATOMIC_IN_SCOPE(name##_block, T, function, true, result) \
+    CUDA_CPU_ATOMIC_IN_SCOPE(name##_system, T, function, false, result)
+#define CUDA_CPU_INTEGER_ATOMIC(name, function, result) \
+    CUDA_CPU_ATOMIC(name, int, function, result)        \
+    CUDA_CPU_ATOMIC(name, unsigned, function, result)   \
+    CUDA_CPU_ATOMIC(name, unsigned long long, function, result)
+#define CUDA_CPU_ANY_INTEGER_ATOMIC(name, function, result) \
+    CUDA_CPU_INTEGER_ATOMIC(name, function, result)         \
+    CUDA_CPU_ATOMIC(name, long long, function, result)
 
-CUDA_CPU_INTEGER_ATOMIC(atomicAdd, old + value)
-CUDA_CPU_ATOMIC(atomicAdd, float, old + value)
-CUDA_CPU_ATOMIC(atomicAdd, double, old + value)
-CUDA_CPU_ATOMIC(atomicSub, int, old - value)
-CUDA_CPU_ATOMIC(atomicSub, unsigned, old - value)
-CUDA_CPU_INTEGER_ATOMIC(atomicExch, value)
-CUDA_CPU_ATOMIC(atomicExch, float, value)
-CUDA_CPU_ANY_INTEGER_ATOMIC(atomicMin, value < old ? value : old)
-CUDA_CPU_ANY_INTEGER_ATOMIC(atomicMax, value > old ? value : old)
-CUDA_CPU_ANY_INTEGER_ATOMIC(atomicAnd, (old & value))
-CUDA_CPU_ANY_INTEGER_ATOMIC(atomicOr, old | value)
-CUDA_CPU_ANY_INTEGER_ATOMIC(atomicXor, old ^ value)
-CUDA_CPU_ATOMIC(atomicInc, unsigned, old >= value ? 0 : old + 1)
-CUDA_CPU_ATOMIC(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
+// Sums of integers wrap around, which in C only unsigned ones may.
+CUDA_CPU_INTEGER_ATOMIC(atomicAdd, CUDA_CPU_ACCUMULATE, 0U + old + value)
+CUDA_CPU_ATOMIC(atomicAdd, float, CUDA_CPU_ACCUMULATE, old + value)
+CUDA_CPU_ATOMIC(atomicAdd, double, CUDA_CPU_ACCUMULATE, old + value)
+CUDA_CPU_ATOMIC(atomicSub, int, CUDA_CPU_ACCUMULATE, 0U + old - value)
+CUDA_CPU_ATOMIC(atomicSub, unsigned, CUDA_CPU_ACCUMULATE, old - value)
+CUDA_CPU_INTEGER_ATOMIC(atomicExch, CUDA_CPU_EXCHANGE, value)
+CUDA_CPU_ATOMIC(atomicExch, float, CUDA_CPU_EXCHANGE, value)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicMin, CUDA_CPU_SETTLE, value < old ? value : old)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicMax, CUDA_CPU_SETTLE, value > old ? value : old)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicAnd, CUDA_CPU_SETTLE, (old & value))
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicOr, CUDA_CPU_SETTLE, old | value)
+CUDA_CPU_ANY_INTEGER_ATOMIC(atomicXor, CUDA_CPU_ACCUMULATE, old ^ value)
+CUDA_CPU_ATOMIC(atomicInc, unsigned, CUDA_CPU_ACCUMULATE, old >= value ? 0 : old + 1)
+CUDA_CPU_ATOMIC(atomicDec, unsigned, CUDA_CPU_ACCUMULATE, old == 0 || old > value ? value : old - 1)
 
-#define CUDA_CPU_SWAP_IN_SCOPE(name, T)                                                         \
-    CUDA_CPU_INLINE T name(T *address, T expected, T value) {                                   \
-        return cuda_cpu::atomic(address, [=](T old) { return old == expected ? value : old; }); \
+#define CUDA_CPU_SWAP_IN_SCOPE(name, T, one_block)                                     \
+    CUDA_CPU_INTRINSIC T name(T *address, T expected, T value) {                       \
+        return cuda_cpu::atomic(address, CUDA_CPU_COMPARE_AND_SWAP, one_block,         \
+                                [=](T old) { return old == expected ? value : old; }); \
     }
-#define CUDA_CPU_SWAP(T)                       \
-    CUDA_CPU_SWAP_IN_SCOPE(atomicCAS, T)       \
-    CUDA_CPU_SWAP_IN_SCOPE(atomicCAS_block, T) \
-    CUDA_CPU_SWAP_IN_SCOPE(atomicCAS_system, T)
+#define CUDA_CPU_SWAP(T)                             \
+    CUDA_CPU_SWAP_IN_SCOPE(atomicCAS, T, false)      \
+    CUDA_CPU_SWAP_IN_SCOPE(atomicCAS_block, T, true) \
+    CUDA_CPU_SWAP_IN_SCOPE(atomicCAS_system, T, false)
 CUDA_CPU_SWAP(int)
 CUDA_CPU_SWAP(unsigned)
 CUDA_CPU_SWAP(unsigned short)
@@ -79,10 +82,10 @@ CUDA_CPU_SWAP(unsigned long long)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // The hints choose a cache, which changes no value.
-#define CUDA_CPU_LOAD(name)                    \
-    template <class T>                         \
-    CUDA_CPU_INLINE T name(const T *address) { \
-        return *address;                       \
+#define CUDA_CPU_LOAD(name)                                                              \
+    template <class T, typename cuda_cpu::only_if<cuda_cpu::loads_at_once<T>>::type = 0> \
+    CUDA_CPU_INTRINSIC T name(const T *address) {                                        \
+        return *address;                                                                 \
     }
 CUDA_CPU_LOAD(__ldg)
 CUDA_CPU_LOAD(__ldca)
@@ -91,10 +94,10 @@ CUDA_CPU_LOAD(__ldcs)
 CUDA_CPU_LOAD(__ldlu)
 CUDA_CPU_LOAD(__ldcv)
 
-#define CUDA_CPU_STORE(name)                             \
-    template <class T, class Value = T>                  \
-    CUDA_CPU_INLINE void name(T *address, Value value) { \
-        *address = value;                                \
+#define CUDA_CPU_STORE(name)                                \
+    template <class T, class Value = T>                     \
+    CUDA_CPU_INTRINSIC void name(T *address, Value value) { \
+        *address = value;                                   \
     }
 CUDA_CPU_STORE(__stwb)
 CUDA_CPU_STORE(__stcg)

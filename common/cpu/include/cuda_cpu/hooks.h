@@ -1,46 +1,37 @@
-// What rewritten programs and the other headers call in the runtime. Programs do not use these names themselves.
+// What generated code and the other headers call in the runtime. Programs do not use these names themselves.
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "api.h"
+#include "program.h"
+#include "uses.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Launches
+// Launches. As under nvcc, <<< >>> sets a configuration aside, and the kernel's stub picks it up.
 
-struct cuda_cpu_launch {
-    const char *name;      // the text before <<<
-    const void *function;  // null where the arguments choose among templates or overloads
+struct cuda_cpu_configuration {
     dim3 grid, block;
     size_t dynamic_shared;
     cudaStream_t stream;
+    const char *site;
+    struct cuda_cpu_configuration *outer;
 };
-void cuda_cpu_launch(const struct cuda_cpu_launch *launch, void (*run_thread)(void *), const void *arguments,
-                     size_t size);
-void *cuda_cpu_pointer_for_kernel(const volatile void *pointer);
-void cuda_cpu_not_launched(const void *return_address) __attribute__((noreturn));
-void cuda_cpu_kernel_begins(const void *return_address);
-void cuda_cpu_kernel_ends(void);
-bool cuda_cpu_loop(bool goes_on);
+void cuda_cpu_configure(struct cuda_cpu_configuration *configuration);
+void cuda_cpu_unconfigure(struct cuda_cpu_configuration *configuration);
+typedef void cuda_cpu_thread(const void *kernel, void *arguments);
+void cuda_cpu_launch(cuda_cpu_thread *run_thread, const void *arguments, size_t size);
+enum cuda_cpu_argument { CUDA_CPU_DATA_POINTER, CUDA_CPU_FUNCTION_POINTER, CUDA_CPU_MAY_HOLD_POINTERS };
+void cuda_cpu_pass_pointers(void *argument, size_t size, enum cuda_cpu_argument kind);
+void cuda_cpu_host_code_reached(void) __attribute__((noreturn));
 
-// A fact about the kernel whose code holds `address`. The linker gathers these in the section cuda_cpu_notes.
-enum cuda_cpu_note_kind { CUDA_CPU_NOTE_SHARED, CUDA_CPU_NOTE_BOUNDS };
-struct cuda_cpu_note {
-    char *address;
-    uint64_t kind, value, declaration;
-};
+// Shared memory. Each core keeps that of the block which it runs in one stretch of addresses.
 
-// Variables
-
-enum cuda_cpu_space { CUDA_CPU_DEVICE, CUDA_CPU_CONSTANT, CUDA_CPU_MANAGED, CUDA_CPU_PINNED, CUDA_CPU_SHARED };
-bool cuda_cpu_symbol(const volatile void *address, size_t size, const char *name, enum cuda_cpu_space space);
 void *cuda_cpu_static_shared(size_t size, const char *name);
 void *cuda_cpu_dynamic_shared(void);
-
-// Each core keeps the shared memory of the block that it runs in one stretch of addresses.
 enum { CUDA_CPU_SHARED_ADDRESSES = 1 << 28 };
 extern __thread char *cuda_cpu_shared_memory;
 static inline bool cuda_cpu_is_shared(const volatile void *address) {
@@ -69,18 +60,15 @@ enum cuda_cpu_warp_function {
 };
 uint64_t cuda_cpu_warp(enum cuda_cpu_warp_function function, unsigned mask, uint64_t value, unsigned operand,
                        int width);
+void cuda_cpu_syncwarp(unsigned mask);
 unsigned cuda_cpu_active_mask(void);
 int cuda_cpu_barrier(int vote);  // returns how many threads voted
 void cuda_cpu_poll(void);        // this thread looked at memory that only another thread can change
 void cuda_cpu_fence(bool whole_device);
 
-// Atomics in a checking build, where one thread runs at a time
-uint64_t cuda_cpu_atomic_load(const void *address, size_t size);
-void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits);
+// The C library, as device code sees it. ../../join sends its calls here.
 
-// The C library, as device code sees it
-
-int cuda_cpu_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int cuda_cpu_printf(const char *format, ...);
 void cuda_cpu_assert_fail(const char *condition, const char *file, unsigned line, const char *function)
     __attribute__((noreturn));
 void cuda_cpu_trap(void) __attribute__((noreturn));
@@ -96,6 +84,44 @@ uint16_t cuda_cpu_half_from_double(double value, int rounding);  // FE_TONEAREST
 void cuda_cpu_matrix_load(void *elements, const void *memory, unsigned stride, size_t element_size, bool column_major);
 void cuda_cpu_matrix_store(void *memory, const float *elements, unsigned stride, bool column_major);
 void cuda_cpu_matrix_product(float *d, const void *a, const void *b, const float *c);
+
+// The rest is called only in a checking build, where one thread runs at a time. Each call becomes an event.
+
+void cuda_cpu_kernel_ends(void);  // at its closing brace, not at a `return`
+bool cuda_cpu_loop(bool goes_on);
+
+enum cuda_cpu_atomic_function {
+    CUDA_CPU_ACCUMULATE,  // atomicAdd, Sub, Inc, Dec and Xor: each call counts
+    CUDA_CPU_SETTLE,      // atomicMin, Max, And and Or: a second call with the same value changes nothing
+    CUDA_CPU_EXCHANGE,
+    CUDA_CPU_COMPARE_AND_SWAP
+};
+uint64_t cuda_cpu_atomic_load(const void *address, size_t size);
+void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits, enum cuda_cpu_atomic_function function,
+                           bool one_block);
+
+void cuda_cpu_begin_use(unsigned use);
+bool cuda_cpu_end_use(bool result);  // returns that
+
+// A variable on the stack, or a host array. `margin` bytes on each side of it belong to nothing else.
+struct cuda_cpu_local {
+    char *address;
+    size_t size, margin;
+    const char *name;
+    bool unset;
+};
+void cuda_cpu_local_begins(const volatile void *address, size_t size, size_t margin, const char *name, bool unset);
+void cuda_cpu_local_ends(const volatile void *address);
+
+void cuda_cpu_dynamic_name(const volatile void *element, const char *name);  // by which it is about to be used
+
+struct cuda_cpu_print_argument {
+    enum { CUDA_CPU_INTEGER, CUDA_CPU_REAL, CUDA_CPU_POINTER, CUDA_CPU_STRUCT } type;
+    size_t size;
+    const void *pointer;
+};
+void cuda_cpu_printing(const char *format, const struct cuda_cpu_print_argument *arguments, size_t count);
+void cuda_cpu_filling(double value, bool is_real, size_t element_size);  // by cudaMemset
 
 #ifdef __cplusplus
 }

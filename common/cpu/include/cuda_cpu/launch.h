@@ -1,143 +1,101 @@
-// What ../../rewrite turns launches, kernels and __shared__ variables into.
+// What ../../frontend turns launches, kernels and __shared__ variables into.
 #pragma once
 #include "hooks.h"
 #include "threads.h"
+#include "types.h"
 
 namespace cuda_cpu {
 
-template <bool condition>
-struct only_if {};
-template <>
-struct only_if<true> {
-    using type = int;
-};
-
-// An argument, evaluated once on the host. T may be a reference, as to an object in managed memory.
-template <class T>
-struct Argument {
-    static_assert(__has_trivial_destructor(T),
-                  "the CPU back end does not support kernel arguments that have destructors");
-    T value;
-    CUDA_CPU_INLINE T copy() const { return value; }
-};
-template <class T>
-struct Argument<T *> {
-    T *value;
-    Argument(T *pointer) : value((T *)cuda_cpu_pointer_for_kernel((const volatile void *)pointer)) {}
-    CUDA_CPU_INLINE T *copy() const { return value; }
-};
-
-// The runtime keeps the arguments as bytes, and each thread gets copies of its own.
-template <class Kernel, class... Types>
-CUDA_CPU_INLINE void submit(const struct cuda_cpu_launch &launch, Kernel kernel, Argument<Types>... arguments) {
-    auto thread = [=] { kernel(arguments.copy()...); };
-    auto run_thread = [](void *copy) { (*static_cast<decltype(thread) *>(copy))(); };
-    cuda_cpu_launch(&launch, run_thread, &thread, sizeof thread);
-}
-
-// A kernel that is one function: arguments convert to its parameters as in any call.
-template <class Call, class... Parameters>
-struct PlainLaunch {
-    struct cuda_cpu_launch launch;
-    void (*kernel)(Parameters...);
-    Call call;
-
-    CUDA_CPU_INLINE void operator()(Parameters... arguments) const {
-        submit(launch, kernel, Argument<Parameters>{arguments}...);
+// kernel<<<grid, block>>>(x) becomes (Configuration(grid, block), kernel(x)).
+struct Configuration : cuda_cpu_configuration {
+    CUDA_CPU_INLINE Configuration(dim3 grid, dim3 block = 1, size_t dynamic_shared = 0, cudaStream_t stream = 0)
+        : cuda_cpu_configuration{grid, block, dynamic_shared, stream, nullptr, nullptr} {
+        cuda_cpu_configure(this);
     }
+    CUDA_CPU_INLINE ~Configuration() { cuda_cpu_unconfigure(this); }
+};
 
-    // Default arguments belong to the kernel's name, not to its address.
-    template <class... Arguments, typename only_if<(sizeof...(Arguments) < sizeof...(Parameters))>::type = 0>
-    CUDA_CPU_INLINE void operator()(Arguments... arguments) const {
-        submit(launch, call, Argument<Arguments>{arguments}...);
+// A GPU copies an argument's bytes, and runs no constructor or destructor. C++ passes a type that has one by its
+// address, so the kernel is called as if it took that.
+template <class T>
+constexpr bool passed_by_address =
+    !__has_trivial_destructor(T) ||
+    !(__is_trivially_constructible(T, const T &) || __is_trivially_constructible(T, T &&)) ||
+    __is_constructible(T, const T &) != __is_trivially_constructible(T, const T &) ||
+    __is_constructible(T, T &&) != __is_trivially_constructible(T, T &&);
+
+template <class T>
+struct Bytes {
+    alignas(T) char bytes[sizeof(T)];
+    CUDA_CPU_INLINE explicit Bytes(const T &value) {
+        __builtin_memcpy(bytes, (const void *)__builtin_addressof(value), sizeof bytes);
+        if (is_pointer<T>) {
+            cuda_cpu_pass_pointers(bytes, sizeof bytes,
+                                   is_function_pointer<T> ? CUDA_CPU_FUNCTION_POINTER : CUDA_CPU_DATA_POINTER);
+        } else if (__is_class(T) && alignof(T) >= alignof(void *)) {
+            cuda_cpu_pass_pointers(bytes, sizeof bytes, CUDA_CPU_MAY_HOLD_POINTERS);
+        }
     }
 };
 
-// A template or a set of overloads, among which the arguments choose.
-template <class Call, class Find>
-struct GenericLaunch {
-    struct cuda_cpu_launch launch;
-    Find find;
-    Call call;
+template <class T, bool = passed_by_address<T>>
+struct Argument : Bytes<T> {
+    using Bytes<T>::Bytes;
+    using Passed = T;
+    CUDA_CPU_INLINE T &&pass() { return static_cast<T &&>(*(T *)this->bytes); }
+};
+template <class T>
+struct Argument<T, true> : Bytes<T> {
+    using Bytes<T>::Bytes;
+    using Passed = void *;
+    CUDA_CPU_INLINE void *pass() { return this->bytes; }
+};
+template <class T>
+struct Argument<T &, false> : Argument<T *> {
+    CUDA_CPU_INLINE explicit Argument(T &object) : Argument<T *>(__builtin_addressof(object)) {}
+};
 
-    template <class... Arguments>
-    struct Exactly {
-        using Pointer = void (*)(Arguments...);
-        Pointer operator()(Pointer kernel) const { return kernel; }
+template <class... Arguments>
+CUDA_CPU_INLINE void submit(Arguments... arguments) {
+    // Each thread gets copies of its own.
+    auto thread = [=](const void *kernel) {
+        ((void (*)(typename Arguments::Passed...))kernel)(Arguments(arguments).pass()...);
     };
-    template <class Match>
-    static auto address(Find find, int) -> decltype((const void *)find(Match())) {
-        return (const void *)find(Match());
-    }
-    template <class Match>
-    static const void *address(Find, long) {
-        return nullptr;
-    }
-
-    template <class... Arguments>
-    CUDA_CPU_INLINE void operator()(Arguments... arguments) {
-        launch.function = address<Exactly<Arguments...>>(find, 0);
-        submit(launch, call, Argument<Arguments>{arguments}...);
-    }
-};
-
-struct AnyFunction {
-    template <class... Parameters>
-    auto operator()(void (*kernel)(Parameters...)) const {
-        return kernel;
-    }
-};
-
-template <class Call, class... Parameters>
-PlainLaunch<Call, Parameters...> plain(struct cuda_cpu_launch launch, void (*kernel)(Parameters...), Call call) {
-    launch.function = (const void *)kernel;
-    return {launch, kernel, call};
+    auto run_thread = [](const void *kernel, void *copy) { (*static_cast<decltype(thread) *>(copy))(kernel); };
+    cuda_cpu_launch(run_thread, &thread, sizeof thread);
+    asm volatile("");  // the runtime knows the kernel by the address that this call returns to
 }
 
-template <class Call, class Find>
-auto choose(const struct cuda_cpu_launch &launch, Call call, Find find, int)
-    -> decltype(plain(launch, find(AnyFunction()), call)) {
-    return plain(launch, find(AnyFunction()), call);
-}
-template <class Call, class Find>
-GenericLaunch<Call, Find> choose(const struct cuda_cpu_launch &launch, Call call, Find find, long) {
-    return {launch, find, call};
+// On the host, a kernel's body is replaced by a call of this.
+template <class... Parameters>
+CUDA_CPU_INLINE void launch(Parameters &...values) {
+    submit(Argument<Parameters>(values)...);
 }
 
-// call(arguments...) calls the kernel by name, and find(f) is f(kernel).
-template <class Call, class Find>
-auto launch(Call call, Find find, const char *name, dim3 grid, dim3 block, size_t dynamic_shared = 0,
-            cudaStream_t stream = 0) {
-    return choose({name, nullptr, grid, block, dynamic_shared, stream}, call, find, 0);
+// On the host, other functions begin with this.
+CUDA_CPU_UNWATCHED void on_host() {
+    if (__builtin_expect(blockDim.x != 0, 0)) cuda_cpu_host_code_reached();
 }
 
-#ifdef CUDA_ON_CPU_CHECK
-CUDA_CPU_INLINE void kernel_begins() { cuda_cpu_kernel_begins(__builtin_return_address(0)); }
-CUDA_CPU_INLINE void kernel_ends() { cuda_cpu_kernel_ends(); }
-#else
-CUDA_CPU_INLINE void kernel_begins() {
-    if (__builtin_expect(blockDim.x == 0, 0)) cuda_cpu_not_launched(__builtin_return_address(0));
+template <class... Parameters>
+constexpr size_t argument_bytes() {
+    const size_t sizes[] = {0, sizeof(Argument<Parameters>)...}, alignments[] = {1, alignof(Argument<Parameters>)...};
+    size_t bytes = 0;
+    for (size_t i = 0; i <= sizeof...(Parameters); i++)
+        bytes = (bytes + alignments[i] - 1) / alignments[i] * alignments[i] + sizes[i];
+    return bytes;
 }
-CUDA_CPU_INLINE void kernel_ends() {}
-#endif
 
-// Leaves a struct cuda_cpu_note in the executable, and no instruction in the kernel.
-template <int kind, int value, int declaration>
-CUDA_CPU_INLINE void note() {
-    asm volatile("1: .pushsection cuda_cpu_notes, \"aw?\"\n.balign 8\n.quad 1b, %c0, %c1, %c2\n.popsection"
-                 :
-                 : "i"(kind), "i"(value), "i"(declaration));
+// Makes the function that calls it refer to a variable, in the outline.
+inline void mention(const volatile void *) {}
+
+template <int line, int count, class Lambda>
+struct Tagged : Lambda {};
+template <int line, int count, class Lambda>
+CUDA_CPU_INLINE Tagged<line, count, Lambda> tag(Lambda lambda) {
+    return {lambda};
 }
+
 constexpr int first(int value, int = 0, int = 0) { return value; }
-
-template <class T>
-CUDA_CPU_INLINE T *static_shared(const char *name) {
-    static_assert(sizeof(T) <= 48 * 1024, "a __shared__ variable is limited to 48 KB: use dynamic shared memory");
-    return (T *)cuda_cpu_static_shared(sizeof(T), name);
-}
-template <class T>
-CUDA_CPU_INLINE T *dynamic_shared(const char *) {
-    return (T *)cuda_cpu_dynamic_shared();
-}
 
 }  // namespace cuda_cpu

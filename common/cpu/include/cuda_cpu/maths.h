@@ -28,18 +28,31 @@ inline double max(double x, float y) { return fmax(x, y); }
 inline unsigned umin(unsigned x, unsigned y) { return min(x, y); }
 inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }
 
-// glibc declares __expf and its like but does not export them, so these are renamed rather than defined.
-#define __expf expf
-#define __exp10f exp10f
-#define __logf logf
-#define __log2f log2f
-#define __log10f log10f
-#define __powf powf
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
-#define __tanhf tanhf
-#define __sincosf sincosf
+// glibc declares __expf and its like but does not export them, so these go by other names.
+#define CUDA_CPU_FAST(name) \
+    CUDA_CPU_INTRINSIC float cuda_cpu_##name(float x) { return name(x); }
+CUDA_CPU_FAST(expf)
+CUDA_CPU_FAST(exp10f)
+CUDA_CPU_FAST(logf)
+CUDA_CPU_FAST(log2f)
+CUDA_CPU_FAST(log10f)
+CUDA_CPU_FAST(sinf)
+CUDA_CPU_FAST(cosf)
+CUDA_CPU_FAST(tanf)
+CUDA_CPU_FAST(tanhf)
+CUDA_CPU_INTRINSIC void cuda_cpu_sincosf(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+CUDA_CPU_INTRINSIC float cuda_cpu_powf(float x, float y) { return x < 0 ? NAN : powf(x, y); }  // it takes log2(x)
+#define __expf cuda_cpu_expf
+#define __exp10f cuda_cpu_exp10f
+#define __logf cuda_cpu_logf
+#define __log2f cuda_cpu_log2f
+#define __log10f cuda_cpu_log10f
+#define __sinf cuda_cpu_sinf
+#define __cosf cuda_cpu_cosf
+#define __tanf cuda_cpu_tanf
+#define __tanhf cuda_cpu_tanhf
+#define __sincosf cuda_cpu_sincosf
+#define __powf cuda_cpu_powf
 
 // Templates, so that they give way where a newer glibc has the same functions.
 template <class = void>
@@ -52,12 +65,12 @@ float rsqrtf(float x) {
 }
 template <class = void>
 double sinpi(double x) {
-    double turn = remainder(x, 2);
+    double turn = remainder(x, 2.0);
     return sin(M_PI * (fabs(turn) > 0.5 ? copysign(1, turn) - turn : turn));
 }
 template <class = void>
 double cospi(double x) {
-    return sin(M_PI * (0.5 - fabs(remainder(x, 2))));
+    return sin(M_PI * (0.5 - fabs(remainder(x, 2.0))));
 }
 template <class = void>
 float sinpif(float x) {
@@ -73,35 +86,46 @@ inline void sincospif(float x, float *sine, float *cosine) {
     *cosine = cospif(x);
 }
 inline float rcbrtf(float x) { return 1 / cbrt((double)x); }
-inline float rhypotf(float x, float y) { return 1 / hypot((double)x, (double)y); }
-inline float norm3df(float x, float y, float z) { return hypot(hypot((double)x, (double)y), (double)z); }
-inline float rnorm3df(float x, float y, float z) { return 1 / hypot(hypot((double)x, (double)y), (double)z); }
+CUDA_CPU_INTRINSIC float rhypotf(float x, float y) { return 1 / hypot((double)x, (double)y); }
+CUDA_CPU_INTRINSIC float norm3df(float x, float y, float z) { return hypot(hypot((double)x, (double)y), (double)z); }
+CUDA_CPU_INTRINSIC float rnorm3df(float x, float y, float z) {
+    return 1 / hypot(hypot((double)x, (double)y), (double)z);
+}
 inline double normcdf(double x) { return erfc(-x * M_SQRT1_2) / 2; }
 inline float normcdff(float x) { return normcdf(x); }
-inline float fdividef(float x, float y) { return x / y; }
-inline float __fdividef(float x, float y) { return x / y; }
-inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+CUDA_CPU_INTRINSIC float fdividef(float x, float y) { return x / y; }
+CUDA_CPU_INTRINSIC float __fdividef(float x, float y) { return x / y; }
+CUDA_CPU_INTRINSIC float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 
-inline float __fadd_rn(float x, float y) { return x + y; }
-inline float __fsub_rn(float x, float y) { return x - y; }
-inline float __fmul_rn(float x, float y) { return x * y; }
-inline float __fdiv_rn(float x, float y) { return x / y; }
-inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
-inline float __frcp_rn(float x) { return 1 / x; }
-inline float __fsqrt_rn(float x) { return sqrtf(x); }
-inline float __frsqrt_rn(float x) { return rsqrtf(x); }
-inline double __dadd_rn(double x, double y) { return x + y; }
-inline double __dsub_rn(double x, double y) { return x - y; }
-inline double __dmul_rn(double x, double y) { return x * y; }
-inline double __ddiv_rn(double x, double y) { return x / y; }
-inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
-inline double __dsqrt_rn(double x) { return sqrt(x); }
+namespace cuda_cpu {
+// Keeps the compiler from fusing a multiplication with an addition, as the _rn functions promise.
+template <class T>
+CUDA_CPU_INLINE T rounded(T x) {
+    asm("" : "+g"(x));
+    return x;
+}
+}  // namespace cuda_cpu
 
-inline float __int2float_rn(int x) { return x; }
-inline float __uint2float_rn(unsigned x) { return x; }
-inline float __ll2float_rn(long long x) { return x; }
-inline double __int2double_rn(int x) { return x; }
-inline float __double2float_rn(double x) { return x; }
+CUDA_CPU_INTRINSIC float __fadd_rn(float x, float y) { return cuda_cpu::rounded(x) + cuda_cpu::rounded(y); }
+CUDA_CPU_INTRINSIC float __fsub_rn(float x, float y) { return cuda_cpu::rounded(x) - cuda_cpu::rounded(y); }
+CUDA_CPU_INTRINSIC float __fmul_rn(float x, float y) { return cuda_cpu::rounded(x * y); }
+CUDA_CPU_INTRINSIC float __fdiv_rn(float x, float y) { return x / y; }
+CUDA_CPU_INTRINSIC float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
+CUDA_CPU_INTRINSIC float __frcp_rn(float x) { return 1 / x; }
+CUDA_CPU_INTRINSIC float __fsqrt_rn(float x) { return sqrtf(x); }
+CUDA_CPU_INTRINSIC float __frsqrt_rn(float x) { return rsqrtf(x); }
+CUDA_CPU_INTRINSIC double __dadd_rn(double x, double y) { return cuda_cpu::rounded(x) + cuda_cpu::rounded(y); }
+CUDA_CPU_INTRINSIC double __dsub_rn(double x, double y) { return cuda_cpu::rounded(x) - cuda_cpu::rounded(y); }
+CUDA_CPU_INTRINSIC double __dmul_rn(double x, double y) { return cuda_cpu::rounded(x * y); }
+CUDA_CPU_INTRINSIC double __ddiv_rn(double x, double y) { return x / y; }
+CUDA_CPU_INTRINSIC double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
+CUDA_CPU_INTRINSIC double __dsqrt_rn(double x) { return sqrt(x); }
+
+CUDA_CPU_INTRINSIC float __int2float_rn(int x) { return x; }
+CUDA_CPU_INTRINSIC float __uint2float_rn(unsigned x) { return x; }
+CUDA_CPU_INTRINSIC float __ll2float_rn(long long x) { return x; }
+CUDA_CPU_INTRINSIC double __int2double_rn(int x) { return x; }
+CUDA_CPU_INTRINSIC float __double2float_rn(double x) { return x; }
 
 namespace cuda_cpu {
 // A GPU's conversions to an integer saturate, where C's are undefined.
@@ -112,11 +136,11 @@ Integer saturate(double whole, Integer least, Integer most, Integer for_nan) {
 }
 }  // namespace cuda_cpu
 
-#define CUDA_CPU_TO_INTEGER(name, From, To, least, most, for_nan)                                          \
-    inline To name##_rn(From x) { return cuda_cpu::saturate<To>(rint((double)x), least, most, for_nan); }  \
-    inline To name##_rz(From x) { return cuda_cpu::saturate<To>(trunc((double)x), least, most, for_nan); } \
-    inline To name##_ru(From x) { return cuda_cpu::saturate<To>(ceil((double)x), least, most, for_nan); }  \
-    inline To name##_rd(From x) { return cuda_cpu::saturate<To>(floor((double)x), least, most, for_nan); }
+#define CUDA_CPU_TO_INTEGER(name, From, To, least, most, for_nan)                                                      \
+    CUDA_CPU_INTRINSIC To name##_rn(From x) { return cuda_cpu::saturate<To>(rint((double)x), least, most, for_nan); }  \
+    CUDA_CPU_INTRINSIC To name##_rz(From x) { return cuda_cpu::saturate<To>(trunc((double)x), least, most, for_nan); } \
+    CUDA_CPU_INTRINSIC To name##_ru(From x) { return cuda_cpu::saturate<To>(ceil((double)x), least, most, for_nan); }  \
+    CUDA_CPU_INTRINSIC To name##_rd(From x) { return cuda_cpu::saturate<To>(floor((double)x), least, most, for_nan); }
 CUDA_CPU_TO_INTEGER(__float2int, float, int, INT_MIN, INT_MAX, 0)
 CUDA_CPU_TO_INTEGER(__float2uint, float, unsigned, 0, UINT_MAX, 0)
 CUDA_CPU_TO_INTEGER(__float2ll, float, long long, LLONG_MIN, LLONG_MAX, LLONG_MIN)

@@ -20,7 +20,6 @@ enum cudaComputeMode {
     cudaComputeModeExclusiveProcess
 };
 
-// The fields of CUDA 13, then those that it removed and that books still use.
 typedef struct cudaDeviceProp {
     char name[256];
     cudaUUID_t uuid;
@@ -48,81 +47,78 @@ typedef struct cudaDeviceProp {
     int gpuDirectRDMASupported, gpuDirectRDMAWritesOrdering;
     unsigned gpuDirectRDMAFlushWritesOptions, memoryPoolSupportedHandleTypes;
     int deviceNumaConfig, deviceNumaId, hostNumaId, hostNumaMultinodeIpcSupported;
-
-    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode, maxTexture1DLinear;
-    int singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
 } cudaDeviceProp;
 
-// Each attribute, its number, and the field that holds its value.
-#define CUDA_CPU_ATTRIBUTES(X)                                                             \
-    X(MaxThreadsPerBlock, 1, maxThreadsPerBlock)                                           \
-    X(MaxBlockDimX, 2, maxThreadsDim[0])                                                   \
-    X(MaxBlockDimY, 3, maxThreadsDim[1])                                                   \
-    X(MaxBlockDimZ, 4, maxThreadsDim[2])                                                   \
-    X(MaxGridDimX, 5, maxGridSize[0])                                                      \
-    X(MaxGridDimY, 6, maxGridSize[1])                                                      \
-    X(MaxGridDimZ, 7, maxGridSize[2])                                                      \
-    X(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                                       \
-    X(TotalConstantMemory, 9, totalConstMem)                                               \
-    X(WarpSize, 10, warpSize)                                                              \
-    X(MaxPitch, 11, memPitch)                                                              \
-    X(MaxRegistersPerBlock, 12, regsPerBlock)                                              \
-    X(ClockRate, 13, clockRate)                                                            \
-    X(TextureAlignment, 14, textureAlignment)                                              \
-    X(GpuOverlap, 15, deviceOverlap)                                                       \
-    X(MultiProcessorCount, 16, multiProcessorCount)                                        \
-    X(KernelExecTimeout, 17, kernelExecTimeoutEnabled)                                     \
-    X(Integrated, 18, integrated)                                                          \
-    X(CanMapHostMemory, 19, canMapHostMemory)                                              \
-    X(ComputeMode, 20, computeMode)                                                        \
-    X(MaxTexture1DWidth, 21, maxTexture1D)                                                 \
-    X(MaxTexture2DWidth, 22, maxTexture2D[0])                                              \
-    X(MaxTexture2DHeight, 23, maxTexture2D[1])                                             \
-    X(MaxTexture3DWidth, 24, maxTexture3D[0])                                              \
-    X(MaxTexture3DHeight, 25, maxTexture3D[1])                                             \
-    X(MaxTexture3DDepth, 26, maxTexture3D[2])                                              \
-    X(SurfaceAlignment, 30, surfaceAlignment)                                              \
-    X(ConcurrentKernels, 31, concurrentKernels)                                            \
-    X(EccEnabled, 32, ECCEnabled)                                                          \
-    X(PciBusId, 33, pciBusID)                                                              \
-    X(PciDeviceId, 34, pciDeviceID)                                                        \
-    X(TccDriver, 35, tccDriver)                                                            \
-    X(MemoryClockRate, 36, memoryClockRate)                                                \
-    X(GlobalMemoryBusWidth, 37, memoryBusWidth)                                            \
-    X(L2CacheSize, 38, l2CacheSize)                                                        \
-    X(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                        \
-    X(AsyncEngineCount, 40, asyncEngineCount)                                              \
-    X(UnifiedAddressing, 41, unifiedAddressing)                                            \
-    X(PciDomainId, 50, pciDomainID)                                                        \
-    X(TexturePitchAlignment, 51, texturePitchAlignment)                                    \
-    X(ComputeCapabilityMajor, 75, major)                                                   \
-    X(ComputeCapabilityMinor, 76, minor)                                                   \
-    X(StreamPrioritiesSupported, 78, streamPrioritiesSupported)                            \
-    X(GlobalL1CacheSupported, 79, globalL1CacheSupported)                                  \
-    X(LocalL1CacheSupported, 80, localL1CacheSupported)                                    \
-    X(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)                    \
-    X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)                            \
-    X(ManagedMemory, 83, managedMemory)                                                    \
-    X(IsMultiGpuBoard, 84, isMultiGpuBoard)                                                \
-    X(MultiGpuBoardGroupID, 85, multiGpuBoardGroupID)                                      \
-    X(HostNativeAtomicSupported, 86, hostNativeAtomicSupported)                            \
-    X(SingleToDoublePrecisionPerfRatio, 87, singleToDoublePrecisionPerfRatio)              \
-    X(PageableMemoryAccess, 88, pageableMemoryAccess)                                      \
-    X(ConcurrentManagedAccess, 89, concurrentManagedAccess)                                \
-    X(ComputePreemptionSupported, 90, computePreemptionSupported)                          \
-    X(CanUseHostPointerForRegisteredMem, 91, canUseHostPointerForRegisteredMem)            \
-    X(CooperativeLaunch, 95, cooperativeLaunch)                                            \
-    X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                            \
-    X(HostRegisterSupported, 99, hostRegisterSupported)                                    \
-    X(PageableMemoryAccessUsesHostPageTables, 100, pageableMemoryAccessUsesHostPageTables) \
-    X(DirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost)                 \
-    X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)                         \
-    X(MaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize)                             \
-    X(MaxAccessPolicyWindowSize, 109, accessPolicyMaxWindowSize)                           \
-    X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)                        \
-    X(MemoryPoolsSupported, 115, memoryPoolsSupported)                                     \
-    X(ClusterLaunch, 120, clusterLaunch)
+// Each attribute, its number, and its value, `all` being the properties.
+#define CUDA_CPU_ATTRIBUTES(X)                                                                  \
+    X(MaxThreadsPerBlock, 1, all->maxThreadsPerBlock)                                           \
+    X(MaxBlockDimX, 2, all->maxThreadsDim[0])                                                   \
+    X(MaxBlockDimY, 3, all->maxThreadsDim[1])                                                   \
+    X(MaxBlockDimZ, 4, all->maxThreadsDim[2])                                                   \
+    X(MaxGridDimX, 5, all->maxGridSize[0])                                                      \
+    X(MaxGridDimY, 6, all->maxGridSize[1])                                                      \
+    X(MaxGridDimZ, 7, all->maxGridSize[2])                                                      \
+    X(MaxSharedMemoryPerBlock, 8, all->sharedMemPerBlock)                                       \
+    X(TotalConstantMemory, 9, all->totalConstMem)                                               \
+    X(WarpSize, 10, all->warpSize)                                                              \
+    X(MaxPitch, 11, all->memPitch)                                                              \
+    X(MaxRegistersPerBlock, 12, all->regsPerBlock)                                              \
+    X(ClockRate, 13, 0)                                                                         \
+    X(TextureAlignment, 14, all->textureAlignment)                                              \
+    X(GpuOverlap, 15, 1)                                                                        \
+    X(MultiProcessorCount, 16, all->multiProcessorCount)                                        \
+    X(KernelExecTimeout, 17, 0)                                                                 \
+    X(Integrated, 18, all->integrated)                                                          \
+    X(CanMapHostMemory, 19, all->canMapHostMemory)                                              \
+    X(ComputeMode, 20, 0)                                                                       \
+    X(MaxTexture1DWidth, 21, all->maxTexture1D)                                                 \
+    X(MaxTexture2DWidth, 22, all->maxTexture2D[0])                                              \
+    X(MaxTexture2DHeight, 23, all->maxTexture2D[1])                                             \
+    X(MaxTexture3DWidth, 24, all->maxTexture3D[0])                                              \
+    X(MaxTexture3DHeight, 25, all->maxTexture3D[1])                                             \
+    X(MaxTexture3DDepth, 26, all->maxTexture3D[2])                                              \
+    X(SurfaceAlignment, 30, all->surfaceAlignment)                                              \
+    X(ConcurrentKernels, 31, all->concurrentKernels)                                            \
+    X(EccEnabled, 32, all->ECCEnabled)                                                          \
+    X(PciBusId, 33, all->pciBusID)                                                              \
+    X(PciDeviceId, 34, all->pciDeviceID)                                                        \
+    X(TccDriver, 35, all->tccDriver)                                                            \
+    X(MemoryClockRate, 36, 0)                                                                   \
+    X(GlobalMemoryBusWidth, 37, all->memoryBusWidth)                                            \
+    X(L2CacheSize, 38, all->l2CacheSize)                                                        \
+    X(MaxThreadsPerMultiProcessor, 39, all->maxThreadsPerMultiProcessor)                        \
+    X(AsyncEngineCount, 40, all->asyncEngineCount)                                              \
+    X(UnifiedAddressing, 41, all->unifiedAddressing)                                            \
+    X(PciDomainId, 50, all->pciDomainID)                                                        \
+    X(TexturePitchAlignment, 51, all->texturePitchAlignment)                                    \
+    X(ComputeCapabilityMajor, 75, all->major)                                                   \
+    X(ComputeCapabilityMinor, 76, all->minor)                                                   \
+    X(StreamPrioritiesSupported, 78, all->streamPrioritiesSupported)                            \
+    X(GlobalL1CacheSupported, 79, all->globalL1CacheSupported)                                  \
+    X(LocalL1CacheSupported, 80, all->localL1CacheSupported)                                    \
+    X(MaxSharedMemoryPerMultiprocessor, 81, all->sharedMemPerMultiprocessor)                    \
+    X(MaxRegistersPerMultiprocessor, 82, all->regsPerMultiprocessor)                            \
+    X(ManagedMemory, 83, all->managedMemory)                                                    \
+    X(IsMultiGpuBoard, 84, all->isMultiGpuBoard)                                                \
+    X(MultiGpuBoardGroupID, 85, all->multiGpuBoardGroupID)                                      \
+    X(HostNativeAtomicSupported, 86, all->hostNativeAtomicSupported)                            \
+    X(SingleToDoublePrecisionPerfRatio, 87, 0)                                                  \
+    X(PageableMemoryAccess, 88, all->pageableMemoryAccess)                                      \
+    X(ConcurrentManagedAccess, 89, all->concurrentManagedAccess)                                \
+    X(ComputePreemptionSupported, 90, all->computePreemptionSupported)                          \
+    X(CanUseHostPointerForRegisteredMem, 91, all->canUseHostPointerForRegisteredMem)            \
+    X(CooperativeLaunch, 95, all->cooperativeLaunch)                                            \
+    X(MaxSharedMemoryPerBlockOptin, 97, all->sharedMemPerBlockOptin)                            \
+    X(HostRegisterSupported, 99, all->hostRegisterSupported)                                    \
+    X(PageableMemoryAccessUsesHostPageTables, 100, all->pageableMemoryAccessUsesHostPageTables) \
+    X(DirectManagedMemAccessFromHost, 101, all->directManagedMemAccessFromHost)                 \
+    X(MaxBlocksPerMultiprocessor, 106, all->maxBlocksPerMultiProcessor)                         \
+    X(MaxPersistingL2CacheSize, 108, all->persistingL2CacheMaxSize)                             \
+    X(MaxAccessPolicyWindowSize, 109, all->accessPolicyMaxWindowSize)                           \
+    X(ReservedSharedMemoryPerBlock, 111, all->reservedSharedMemPerBlock)                        \
+    X(MemoryPoolsSupported, 115, all->memoryPoolsSupported)                                     \
+    X(ClusterLaunch, 120, all->clusterLaunch)
 
-#define CUDA_CPU_ENUMERATOR(name, number, field) cudaDevAttr##name = (number),
+#define CUDA_CPU_ENUMERATOR(name, number, value) cudaDevAttr##name = (number),
 enum cudaDeviceAttr { CUDA_CPU_ATTRIBUTES(CUDA_CPU_ENUMERATOR) };
 #undef CUDA_CPU_ENUMERATOR

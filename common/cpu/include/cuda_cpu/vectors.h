@@ -1,9 +1,10 @@
 // float4, int2 and the other vector types, with CUDA's alignments.
 #pragma once
 #include "api.h"
+#include "types.h"
 
 // clang checks a struct's alignment when it is passed to a constructor, but not when it is copied trivially.
-#if defined(__clang__) && defined(CUDA_ON_CPU_CHECK)
+#if defined(__clang__) && defined(CUDA_ON_CPU_CHECK) && !defined(CUDA_CPU_OUTLINE)
 #define CUDA_CPU_CONSTRUCTORS(Vector, parameters, ...)                                                    \
     Vector() = default;                                                                                   \
     constexpr Vector parameters : __VA_ARGS__ {}                                                          \
@@ -27,16 +28,20 @@
         T x, y, z, w;                                                                            \
         CUDA_CPU_CONSTRUCTORS(name##4, (T x, T y = 0, T z = 0, T w = 0), x(x), y(y), z(z), w(w)) \
     };                                                                                           \
-    constexpr name##1 make_##name##1(T x) { return {x}; }                                        \
-    constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                                \
-    constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+    template <>                                                                                  \
+    inline constexpr bool cuda_cpu::loads_at_once<name##2> = true;                               \
+    template <>                                                                                  \
+    inline constexpr bool cuda_cpu::loads_at_once<name##4> = sizeof(T) <= 4;                     \
+    CUDA_CPU_INLINE name##1 make_##name##1(T x) { return {x}; }                                  \
+    CUDA_CPU_INLINE name##2 make_##name##2(T x, T y) { return {x, y}; }                          \
+    CUDA_CPU_INLINE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 #define CUDA_CPU_VECTORS(name, T)   \
     CUDA_CPU_VECTORS_1_2_4(name, T) \
     struct name##3 {                \
         T x, y, z;                  \
     };                              \
-    constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }
+    CUDA_CPU_INLINE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }
 
 CUDA_CPU_VECTORS(char, signed char)
 CUDA_CPU_VECTORS(uchar, unsigned char)
@@ -52,4 +57,4 @@ CUDA_CPU_VECTORS(double, double)
 
 // uint3 is in api.h, since C needs it too.
 CUDA_CPU_VECTORS_1_2_4(uint, unsigned)
-constexpr uint3 make_uint3(unsigned x, unsigned y, unsigned z) { return {x, y, z}; }
+CUDA_CPU_INLINE uint3 make_uint3(unsigned x, unsigned y, unsigned z) { return {x, y, z}; }

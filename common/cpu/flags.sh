@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# The flags for each of a program's three compilations. compile.sh sets `mode`, `compiler` and `tools`, and reads this.
+
+architecture=-D__CUDA_ARCH__=750 # CUDA_CPU_MAJOR and CUDA_CPU_MINOR
+frontend_flags=("--$mode")
+# With DWARF 5, addr2line may name the wrong file.
+common_flags=(-ffunction-sections -fdata-sections -fno-strict-aliasing -ffp-contract=off -Wno-register -gdwarf-4)
+
+# The outline calls what the source calls, and it alone prints warnings.
+outline_flags=(-g1 -fno-builtin -fno-stack-protector -fno-threadsafe-statics -Wuninitialized -Wno-attributes -Wno-narrowing)
+
+# ../join sends the device's printf and malloc elsewhere, so they may not turn into puts and calloc.
+host_flags=(-fwrapv)
+device_flags=(-w -Wno-narrowing -fno-builtin-printf -fno-builtin-malloc -fno-threadsafe-statics -fstack-clash-protection)
+
+# -fsanitize makes the compiler call a function at each access. We link our own functions, not its library.
+# Without optimisation, those accesses are the source's, in the source's order.
+watch_accesses=(-O0 -fsanitize=thread)
+undefined=alignment,shift-exponent,float-cast-overflow,signed-integer-overflow,integer-divide-by-zero,return
+
+if grep -q clang "$tools/runtime.stamp"; then
+    frontend_flags+=(--clang)
+    common_flags+=(-Wno-parentheses-equality -Wno-unused-command-line-argument)
+    outline_flags+=(-Wno-sometimes-uninitialized)
+    host_flags+=(-Wno-narrowing)
+    watch_accesses+=(-mllvm -tsan-instrument-read-before-write)
+    watch_volatile=(-mllvm -tsan-distinguish-volatile)
+    undefined+=,array-bounds
+else
+    watch_volatile=(--param tsan-distinguish-volatile=1)
+    undefined+=,bounds
+fi
+
+# nvcc fuses a * b + c into one operation, which rounds once. Every 64-bit Arm can, and most x86.
+device_flags+=(-ffp-contract=fast)
+if grep -qsw fma /proc/cpuinfo; then device_flags+=(-mfma); fi
+
+if [[ $mode == check ]]; then
+    preprocess_flags+=(-DCUDA_ON_CPU_CHECK)
+    optimise=(-O0)
+    watching=(-g "${watch_accesses[@]}" -fstack-protector-strong)
+    host_flags+=("${watching[@]}")
+    device_flags+=("${watching[@]}" "-fsanitize=$undefined" -fno-omit-frame-pointer)
+else
+    optimise=(-O2)
+    host_flags+=(-O2 -g1 -fno-math-errno)
+    device_flags+=(-O2 -g1 -fno-math-errno -fwrapv)
+    watch_volatile+=("${watch_accesses[@]}")
+fi

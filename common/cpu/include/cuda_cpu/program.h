@@ -1,0 +1,31 @@
+// What ../../join writes down about a program, for the runtime to read.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+enum cuda_cpu_space { CUDA_CPU_DEVICE, CUDA_CPU_CONSTANT, CUDA_CPU_MANAGED, CUDA_CPU_PINNED, CUDA_CPU_SHARED };
+
+struct cuda_cpu_kernel {
+    const char *name;
+    const char *stub, *code;  // the host's function of that name, and the device's, which may be missing
+    size_t stub_size;
+    size_t shared_bytes;  // declared in it, and in all that it calls
+    int most_threads;     // from __launch_bounds__, or 0
+    int registers;        // as nvcc counts them, or 0 if it was not asked
+    bool has_fence, has_syncwarp;
+};
+
+enum { CUDA_CPU_VARIABLE_MARGIN = 4096 };  // unused bytes after each, so that an overrun meets no other
+
+struct cuda_cpu_variable {
+    const char *name;
+    char *address;
+    const char *on_host;  // where the same name leads in host code, if it leads anywhere
+    size_t size;
+    enum cuda_cpu_space space;
+    bool read_only, starts_as_zero;
+};
+
+// Each list ends with an entry that has no name.
+extern const struct cuda_cpu_kernel cuda_cpu_kernels[];
+extern const struct cuda_cpu_variable cuda_cpu_variables[];

@@ -1,0 +1,45 @@
+// What the profile's files share. It knows the runtime only through events.h.
+//
+// requests.c gathers the lanes' accesses into requests, prices them and publishes them. table.c adds them up.
+#pragma once
+#include "cuda_cpu/events.h"
+
+// turns.c
+
+void cpu_turns_begin_block(void);
+void cpu_note_turn(const char *site, bool goes_on);
+uint32_t cpu_current_turn(void);
+
+// prices.c
+
+struct touch {
+    uint64_t address : 56, size : 7;  // a size of 0 marks a lane that takes no part
+    uint64_t alone : 1;               // an atomic, which cannot share its turn with another lane at the same address
+};
+
+struct price {
+    unsigned cost, ideal;
+};
+struct price cpu_price(const struct touch *lanes, enum cuda_cpu_space space, enum access_kind kind);
+
+// One instruction of one kernel, in one kind of memory. It begins whatever is kept for each.
+struct instruction {
+    const struct cuda_cpu_kernel *kernel;
+    const char *site;
+    enum cuda_cpu_space space;
+    enum access_kind kind;
+    struct instruction *next;
+};
+enum { INSTRUCTION_BUCKETS = 4096 };
+
+// Finds it in a hash table, or adds a zeroed record of `size` bytes for it.
+static inline void *record_for(struct instruction **table, struct instruction wanted, size_t size) {
+    struct instruction **link = &table[(uintptr_t)wanted.site % INSTRUCTION_BUCKETS];
+    for (; *link; link = &(*link)->next) {
+        const struct instruction *known = *link;
+        if (known->site == wanted.site && known->kernel == wanted.kernel && known->space == wanted.space &&
+            known->kind == wanted.kind)
+            return *link;
+    }
+    return *link = memcpy(cpu_allocate(size), &wanted, sizeof wanted);
+}

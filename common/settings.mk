@@ -1,19 +1,21 @@
-# Reads and checks make's variables, and picks the lessons.
+# Reads and checks make's variables, and picks the lessons. The scripts in install/ read config.mk through this file too.
 SHELL := bash
 .DELETE_ON_ERROR:
 .PHONY: FORCE
 MAKEFLAGS += --no-builtin-rules
+quote = '$(subst ','\'',$(1))'
 
 # Other tools export BUILD and ARCH with meanings of their own, which must not leak in.
 BUILD := build
 ARCH := $(filter sm_%,$(ARCH))
 -include config.mk
+include common/trim.mk
 
 # Paths and options stay text: make must not expand a $ in them.
 override FILE := $(value FILE)
 override ARGS := $(value ARGS)
+override BACKEND := $(strip $(BACKEND))
 export FILE NVCC CCBIN ARCH LAUNCH
-quote = '$(subst ','\'',$(1))'
 
 GOALS := $(or $(MAKECMDGOALS),all)
 ifneq ($(filter clean,$(GOALS)),)

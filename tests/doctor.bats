@@ -205,11 +205,18 @@ installed_but_not_loaded() {
 
 @test "Windows line ends, and a config.mk that make cannot read" {
     healthy
-    printf 'ARCH = sm_75\r\n' >"$CHECKOUT/config.mk"
-    diagnosis environment 'Windows line ends' config.mk
+    sed -i 's/$/\r/' "$CHECKOUT/common/inspect.sh"
+    diagnosis environment 'Windows line ends' inspect.sh
     pasting_the_fix_cures_it
     echo 'just words' >"$CHECKOUT/config.mk"
     diagnosis environment 'missing separator' config.mk
+}
+
+@test "comments, blanks and Windows line ends in config.mk are no fault" {
+    healthy
+    printf '%s\r\n' "NVCC = $MACHINE/usr/local/cuda-13.0/bin/nvcc # mine" 'CCBIN = g++  ' 'BACKEND = gpu # note' >"$CHECKOUT/config.mk"
+    run on_machine install/doctor.sh
+    exits 0
 }
 
 @test "no toolkit, though nvidia-smi shows a CUDA version" {

@@ -9,6 +9,13 @@ MAKE_BUILD=$BUILD # as make was given it: a relative path works even where ROOT 
 # Runs make quietly at the top of the checkout.
 course_make() { make -s --no-print-directory -C "$ROOT" BUILD="$MAKE_BUILD" "$@"; }
 
+# copy_course FOLDER: a checkout to spoil, with no config.mk and no workbook. It starts with the CPU back end built.
+copy_course() {
+    mkdir -p "$1/build"
+    cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} "$1"
+    cp -a "$BUILD"/cpu{,-runtime} "$1/build"
+}
+
 # Prints gpu, nvcc or none (see common/toolchain.sh), looking only once in a run.
 machine_kind() {
     local answer=$BATS_RUN_TMPDIR/machine-kind

@@ -147,6 +147,14 @@ best() {
     [[ $(grep -v '^#' "$CHECKOUT/config.mk") == $'LAUNCH = srun -t 5\nNVCC = /conda/nvcc' ]]
 }
 
+@test "a config.mk that a Windows editor has saved means the same, and a script still knows its lines" {
+    echo 'CCBIN = g++-11 # mine' >"$CHECKOUT/config.mk"
+    with_library 'write_config ARCH=sm_52' das.sh
+    sed -i '1s/^/\xef\xbb\xbf/; s/$/ \r/' "$CHECKOUT/config.mk"
+    run with_library 'write_config ARCH=sm_86; note_overrides ARCH=sm_86 CCBIN=g++-11; echo "<$ARCH><$CCBIN>"' das.sh
+    [[ $output == '<sm_86><g++-11>' ]]
+}
+
 @test "only NVIDIA's entries are commented out, in both of apt's formats" {
     put /old.list 'deb http://deb.example/debian stable main # not /compute/cuda/repos/' \
         'deb https://nvidia.example/compute/cuda/repos/ubuntu2004/x86_64/ /' 'deb file:///var/cuda-repo-11-4-local /' \

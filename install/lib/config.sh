@@ -9,6 +9,9 @@ CONFIG_MARK='^# From (install/[a-z]+\.sh) \(([0-9]+)\)\. '
 
 checksum() { cksum <<<"$1" | cut -d ' ' -f 1; }
 
+# matches_checksum LINE SUM: blanks at the end, and a Windows line end, are an editor's doing and not an edit.
+matches_checksum() { [[ $2 == "$(checksum "$1")" || $2 == "$(checksum "${1%"${1##*[![:space:]]}"}")" ]]; }
+
 # Sets NVCC, CCBIN, ARCH, LAUNCH and BACKEND as the build sees them, by asking make. Fails with SETTINGS_ERROR set.
 load_settings() {
     # shellcheck disable=SC2016  # make expands these
@@ -31,9 +34,11 @@ need_settings() { load_settings || stop 1 "make cannot read config.mk: $SETTINGS
 config_without() {
     local lines=() line index
     if [[ -e $CONFIG ]]; then mapfile -t lines <"$CONFIG"; fi
+    # make skips a byte order mark only at the very top, where a script's lines go.
+    if ((${#lines[@]})); then lines[0]=${lines[0]#$'\xef\xbb\xbf'}; fi
     for ((index = 0; index < ${#lines[@]}; index++)); do
         line=${lines[index + 1]:-}
-        if [[ ${lines[index]} =~ $CONFIG_MARK && ${BASH_REMATCH[2]} == "$(checksum "$line")" ]] &&
+        if [[ ${lines[index]} =~ $CONFIG_MARK ]] && matches_checksum "$line" "${BASH_REMATCH[2]}" &&
             [[ ${BASH_REMATCH[1]} == "$SCRIPT" || " $* " == *" ${line%% *} "* ]]; then
             index=$((index + 1))
         else

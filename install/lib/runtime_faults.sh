@@ -69,7 +69,7 @@ libcuda_command() {
 # What stands between the checkout and the build.
 diagnose_checkout() {
     local crlf
-    crlf=$(grep -rlsI --include='*.sh' --include='*.mk' --include=Makefile $'\r$' "$ROOT"/{Makefile,config.mk,common,lessons} || true)
+    crlf=$(grep -rlsI --include='*.sh' --include='*.mk' --include=Makefile $'\r$' "$ROOT"/{Makefile,common,lessons} || true)
     if [[ -n $crlf ]]; then
         mapfile -t crlf <<<"$crlf"
         problem "Some files have Windows line ends, which make and bash take for part of a word:" "sed -i 's/\\r\$//' $(shell_words "${crlf[@]}")"

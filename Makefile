@@ -1,6 +1,7 @@
 # `make help` lists the commands. Choices for this machine go in config.mk, which Git ignores.
 .DEFAULT_GOAL := all
 include common/settings.mk
+include common/request.mk
 include common/gpu.mk
 include common/cpu/rules.mk
 include tests/rules.mk

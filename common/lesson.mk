@@ -1,19 +1,22 @@
-# Lets make work inside a lesson's folder, by handing the job to the Makefile at the top.
-# LESSON_FOLDER tells that one where the user's relative paths start.
-FORWARDED := all run check profile bench bench-sweep report help
-.PHONY: $(FORWARDED) doctor
+# Lets make work inside a lesson's folder, by handing the whole command to the Makefile at the top, which checks it.
+# LESSON_FOLDER tells that one which lesson this is, and where the user's relative paths start.
+include ../../common/words.mk
+MAKEFLAGS += --no-builtin-rules
+.DEFAULT_GOAL := all
+.PHONY: forward doctor
 
-# Paths and options stay text: make must not expand a $ in them.
-override FILE := $(value FILE)
-override ARGS := $(value ARGS)
-override DATA := $(value DATA)
+# Paths and options stay text. They reach the top in MAKEFLAGS; on their way into the environment, make would expand them.
+unexport $(TYPED)
 
-$(FORWARDED):
-	@LESSON_FOLDER=$$PWD $(MAKE) --no-print-directory -C ../.. $@ LESSON=$(lastword $(subst /, ,$(CURDIR)))
+%: forward
+	@:
+forward:
+	@LESSON_FOLDER=./lessons/$(lastword $(subst /, ,$(CURDIR))) $(MAKE) --no-print-directory -C ../.. -- \
+	    $(foreach goal,$(filter-out doctor,$(GOALS)),$(call quote,$(goal)))
 
 # Started from here, so that the fix it prints can be pasted here.
 doctor:
 	@../../install/doctor.sh
 
-.DEFAULT:
-	$(error 'make $@' is not a command of one lesson. Type 'cd ../..' first, for the top of the checkout)
+# make tries to bring its makefiles up to date first, and must not forward that.
+$(MAKEFILE_LIST): ;

@@ -3,7 +3,11 @@ SHELL := bash
 .DELETE_ON_ERROR:
 .PHONY: FORCE
 MAKEFLAGS += --no-builtin-rules
-quote = '$(subst ','\'',$(1))'
+include common/words.mk
+
+# What this command asks for, before config.mk adds its defaults.
+ASKED_FILE := $(value FILE)
+ASKED_LESSON := $(value LESSON)
 
 # Other tools export BUILD and ARCH with meanings of their own, which must not leak in.
 BUILD := build
@@ -12,12 +16,12 @@ ARCH := $(filter sm_%,$(ARCH))
 include common/trim.mk
 
 # Paths and options stay text: make must not expand a $ in them.
-override FILE := $(value FILE)
+override FILE := $(or $(ASKED_FILE),$(if $(ASKED_LESSON)$(LESSON_FOLDER),,$(value FILE)))
+override LESSON := $(or $(ASKED_LESSON),$(notdir $(LESSON_FOLDER)),$(LESSON))
 override ARGS := $(value ARGS)
 override BACKEND := $(strip $(BACKEND))
 export FILE NVCC CCBIN ARCH LAUNCH
 
-GOALS := $(or $(MAKECMDGOALS),all)
 ifneq ($(filter clean,$(GOALS)),)
 .NOTPARALLEL:
 else ifeq ($(words $(GOALS))$(filter --jobserver%,$(shell echo "$$MAKEFLAGS")),1)
@@ -31,22 +35,15 @@ endif
 ifneq ($(shell printf '%s\n' $(foreach arch,$(ARCH),$(call quote,$(arch))) | grep -Evx '(sm_[0-9]{2,3}[af]?)?'),)
 $(error ARCH=$(ARCH) is not a GPU architecture: write it as in ARCH=sm_86)
 endif
-
-ifneq ($(FILE),)
-# From a lesson's folder, a relative path starts there. LESSON_FOLDER comes from lesson.mk.
-override FILE := $(shell cd "$${LESSON_FOLDER:-.}" && realpath -sm -- $(call quote,$(FILE)))
-ifeq ($(shell test -f $(call quote,$(FILE)) && echo found),)
-$(error FILE: there is no file $(FILE))
-endif
+ifneq ($(words $(BUILD)),1)
+$(error BUILD=$(BUILD) is not a folder that make can build in: give one path, with no spaces)
 endif
 
 LESSONS := $(sort $(patsubst lessons/%/main.cu,%,$(wildcard lessons/*/main.cu)))
 number_of = $(firstword $(subst _, ,$(1)))
 names_of = $(1) $(call number_of,$(1)) $(patsubst 0%,%,$(call number_of,$(1))) $(patsubst $(call number_of,$(1))_%,%,$(1))
+LESSON_NAMES := $(foreach lesson,$(LESSONS),$(call names_of,$(lesson)))
 CHOSEN := $(if $(LESSON),$(foreach lesson,$(LESSONS),$(if $(filter $(call names_of,$(lesson)),$(LESSON)),$(lesson))),$(LESSONS))
-UNKNOWN := $(filter-out $(foreach lesson,$(LESSONS),$(call names_of,$(lesson))),$(LESSON))
-ifneq ($(UNKNOWN),)
-$(error there is no lesson '$(UNKNOWN)'. Choose from: $(LESSONS))
-endif
 
+SOURCE_SUFFIXES := cu cuh c cc cpp h
 HEADERS := $(wildcard common/*.h)

@@ -4,6 +4,7 @@ include common/settings.mk
 include common/request.mk
 include common/gpu.mk
 include common/cpu/rules.mk
+include common/file.mk
 include tests/rules.mk
 include docs/exercises/rules.mk
 include docs/results/rules.mk
@@ -32,13 +33,13 @@ endef
 
 .PHONY: all run check profile doctor dist clean help
 
-# $(call programs,KIND): what to build for the chosen lessons or FILE, KIND being gpu, cpu or check.
+# $(call programs,KIND): the chosen lessons' programs, or FILE's. KIND is gpu, cpu or check.
 programs = $(addprefix $(BUILD)/$(1)/,$(if $(FILE),file/program,$(CHOSEN)))
 
 # $(call run_each,PROGRAMS,PREFIX): runs all of them, in the folder where make was typed, and fails if any failed.
 # Bad usage (2) and a missing GPU (3) would only repeat, so they end the run.
 define run_each
-@root=$$PWD; cd "$${LESSON_FOLDER:-.}" || exit; failed=0; \
+root=$$PWD; cd "$${LESSON_FOLDER:-.}" || exit; failed=0; \
 for program in $(1); do \
     [[ $$program == /* ]] || program=$$root/$$program; \
     $(2) "$$program" $(ARGS) || failed=$$?; \
@@ -46,27 +47,30 @@ for program in $(1); do \
 done; exit $$failed
 endef
 
+# $(call run_chosen,KIND,PREFIX) runs the lessons or FILE, once $(call needs,KIND) is built.
+ifeq ($(FILE),)
+needs = $(call programs,$(1))
+run_chosen = $(call run_each,$(call programs,$(1)),$(2))
+else
+needs = $(FILE_NEEDS_$(1))
+run_chosen = $(call build_file,$(1)); $(call run_each,"$$own/program",$(2))
+endif
+
 all: $(if $(CAN_BUILD_GPU),$(call programs,gpu)) $(if $(filter cpu,$(ROUTE)),$(call programs,cpu))
 
-run: $(call programs,$(ROUTE))
+run: $(call needs,$(ROUTE))
 ifeq ($(ROUTE)$(BACKEND),cpu)
 	@{ cat $(BUILD)/gpu/no-gpu.txt; echo 'Running on the CPU instead: the results are real, the times are not a GPU'\''s.'; } >&2
 endif
-	$(call run_each,$^,$(if $(filter gpu,$(ROUTE)),$(LAUNCH)))
+	@$(call run_chosen,$(ROUTE),$(if $(filter gpu,$(ROUTE)),$(LAUNCH)))
 
 ifeq ($(BACKEND),gpu)
-check profile: $(call programs,gpu)
-	$(call run_each,$^,$(LAUNCH) "$$root/common/inspect.sh" $@ $(if $(FILE),file,lesson))
+check profile: $(call needs,gpu)
+	@$(call run_chosen,gpu,$(LAUNCH) "$$root/common/inspect.sh" $@ $(if $(FILE),file,lesson))
 else
-check profile: $(call programs,check)
-	$(call run_each,$^,$(if $(filter profile,$@),CUDA_CPU_PROFILE=1))
+check profile: $(call needs,check)
+	@$(call run_chosen,check,$(if $(filter profile,$@),CUDA_CPU_PROFILE=1))
 endif
-
-# A learner's file may have any name and include anything, so it is compiled afresh each time.
-$(BUILD)/cpu/file/program: cpu-runtime FORCE
-	$(CPU_COMPILE) fast "$$FILE" $@
-$(BUILD)/check/file/program: check-runtime FORCE
-	$(CPU_COMPILE) check "$$FILE" $@
 
 doctor:
 	@install/doctor.sh

@@ -23,7 +23,3 @@ endif
 
 $(BUILD)/gpu/%: lessons/%/main.cu $(HEADERS) $(GPU_NVCC)
 	$(GPU_NVCC) $< -o $@
-
-$(BUILD)/gpu/file/program: $(GPU_NVCC) FORCE
-	@mkdir -p $(@D)
-	$(GPU_NVCC) -x cu "$$FILE" -o $@

@@ -13,7 +13,7 @@ course_make() { make -s --no-print-directory -C "$ROOT" BUILD="$MAKE_BUILD" "$@"
 copy_course() {
     mkdir -p "$1/build"
     cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} "$1"
-    cp -a "$BUILD"/cpu{,-runtime} "$1/build"
+    cp -a "$BUILD"/{cpu,check,cpu-runtime} "$1/build"
 }
 
 # Prints gpu, nvcc or none (see common/toolchain.sh), looking only once in a run.

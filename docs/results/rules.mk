@@ -20,7 +20,7 @@ report: $(addprefix $(BUILD)/$(ROUTE)/,01_device_query $(LADDERS))
 	@docs/results/draw.sh --ready
 	@$(if $(filter cpu,$(ROUTE)),echo "Running on the CPU: the times in these charts are not a GPU's." >&2)
 	@docs/results/record.sh $(REPORT)/01_device_query.csv $(REPORT_LAUNCH) $<
-	$(call run_each,$(filter-out $<,$^),$(RECORD_EACH))
+	@$(call run_each,$(filter-out $<,$^),$(RECORD_EACH))
 	@docs/results/draw.sh $(REPORT) $(wildcard $(BUILD)/bench.csv)
 	@! grep -q ',wrong$$' $(foreach lesson,$(LADDERS),$(REPORT)/$(lesson).csv)
 endif

@@ -2,6 +2,11 @@
 .DEFAULT_GOAL := all
 include common/settings.mk
 include common/request.mk
+
+# Before anything is written there, which gpu.mk does as it is read.
+CLAIM_BUILD := $(if $(filter-out clean help doctor,$(GOALS)),common/build_folder.sh claim $(call quote,$(BUILD)))
+$(shell $(CLAIM_BUILD))
+
 include common/gpu.mk
 include common/cpu/rules.mk
 include common/file.mk
@@ -23,7 +28,7 @@ make doctor     find out why a GPU does not work
 make test       run the test suite (test-slow: the installers and other toolkits)
 make lint       check formatting and warnings
 make dist       pack the source into build/
-make clean      remove build/
+make clean      remove what make has put in build/
 
 LESSON=05       one lesson, by number, name or both     FILE=mine.cu    your own program instead
 ARGS='--help'   options for the program                 BACKEND=gpu|cpu insist on one; never falls back
@@ -81,7 +86,8 @@ dist:
 	    Makefile README.md $(SOURCE_FOLDERS) .github .clang-format .clang-tidy .gitattributes .gitignore
 
 clean:
-	rm -rf $(BUILD)
+	@common/build_folder.sh clean $(call quote,$(BUILD)) $(SOURCE_SUFFIXES)
+	@$(CLAIM_BUILD)
 
 help:
 	@$(info $(HELP)):

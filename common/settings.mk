@@ -35,8 +35,8 @@ endif
 ifneq ($(shell printf '%s\n' $(foreach arch,$(ARCH),$(call quote,$(arch))) | grep -Evx '(sm_[0-9]{2,3}[af]?)?'),)
 $(error ARCH=$(ARCH) is not a GPU architecture: write it as in ARCH=sm_86)
 endif
-ifneq ($(words $(BUILD)),1)
-$(error BUILD=$(BUILD) is not a folder that make can build in: give one path, with no spaces)
+ifneq ($(words $(BUILD))$(filter ~%,$(BUILD)),1)
+$(error BUILD=$(BUILD) is not a folder that make can build in: write out its path, with no spaces and no ~)
 endif
 
 LESSONS := $(sort $(patsubst lessons/%/main.cu,%,$(wildcard lessons/*/main.cu)))

@@ -77,7 +77,7 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [[ $output == *"'make exercises'"*'cd ../..'* ]]
 }
 
-@test "a changed header rebuilds, nothing else does, and clean spares the learner's files" {
+@test "a changed header rebuilds, nothing else does, and clean removes all that was built" {
     mkdir -p 'a copy/workbook'
     cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} 'a copy'
     cd 'a copy'

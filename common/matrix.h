@@ -189,15 +189,15 @@ static inline Work product_work(Size size, double limit, double error) {
     return work;
 }
 
-// Writes --out, but only a right answer.
+// Writes --out, but only if the whole run has gone right.
 static inline void save_product(const Product *product, Run *run) {
-    const char *out = run->options.out;
-    if (out && product->has_result) {
-        write_file(out, product->host.c, product->host.m * product->host.n * sizeof(float));
-    } else if (out) {
-        fprintf(stderr, "'%s' was not written, since the last rung gave no right answer.\n", out);
-        run->wrong++;
-    }
+    Output *out = &run->options.out;
+    if (!out->path) return;
+    flush_report(run);
+    if (product->has_result && !run->wrong) return write_matrix(out, product->host.c, product->host.m, product->host.n);
+    fprintf(stderr, "'%s' was not written, since %s.\n", out->path,
+            run->wrong ? "a rung was wrong" : "no rung gave an answer");
+    run->wrong++;
 }
 
 static inline void free_product(const Product *product) {

@@ -9,6 +9,8 @@
 #include "errors.h"
 #include "files.h"
 #include "ladder.h"
+#include "matrix_file.h"
+#include "output.h"
 
 typedef struct {
     Size size;         // all 0 if not given
@@ -16,8 +18,9 @@ typedef struct {
     int data;          // an index into the lesson's data_kinds
     int device;
     bool csv, counts;
-    Input file, a, b;  // their paths are NULL if not given
-    const char *out;
+    Input file;  // the paths of these are NULL if not given
+    MatrixFile a, b;
+    Output out;
 } Options;
 
 // Reads 1000, 1e6, 1.5K or 64m from *text and steps past it. Gives 0 unless it is a whole number from 1 to 2^53.
@@ -93,9 +96,9 @@ static inline void print_help(const Lesson *lesson, const char *program) {
     printf("%s: %s\n\nUsage: %s [OPTION]...\n", lesson->name, lesson->title, program);
     if (lesson->files == MATRIX_FILES) {
         puts("  --size N       square matrices; or MxNxK, for A of M x K and B of K x N");
-        puts("  --a PATH       read A: raw row-major float32, as NumPy's tofile writes it; needs --b and --size");
+        puts("  --a PATH       read A: NumPy's .npy, or raw row-major float32 with the shape from --size; needs --b");
         puts("  --b PATH       read B likewise");
-        puts("  --out PATH     write C likewise, from the last rung that ran");
+        puts("  --out PATH     write C, from the last rung that ran: as .npy if the name ends so, or else raw");
     } else if (lesson->need) {
         printf("  --size N       how many %s: 1000, 1e6, 64K or 1G (powers of 1024)\n", lesson->counted);
     }
@@ -127,22 +130,40 @@ static inline void refuse_together(bool both, const char *one, const char *other
     if (both) fail(EXIT_USAGE, "%s and %s do not go together. Leave one out.", one, other);
 }
 
+// Reads A and B, which settles the size if they hold their shapes.
+static inline void read_operands(Options *options) {
+    MatrixFile *a = &options->a, *b = &options->b;
+    if (!a->input.path || !b->input.path) fail(EXIT_USAGE, "--a and --b go together. Give both.");
+    read_matrix(a, options->size.m, options->size.k);
+    read_matrix(b, options->size.k, options->size.n);
+    if (a->columns != b->rows) {
+        fail(EXIT_USAGE, "'%s' is %zu x %zu and '%s' is %zu x %zu, but A needs as many columns as B has rows.",
+             a->input.path, a->rows, a->columns, b->input.path, b->rows, b->columns);
+    }
+    options->size = Size{a->rows, b->columns, a->columns};
+}
+
+// Finds out now, and not after a long run, whether --out can be written.
+static inline void settle_out(Options *options) {
+    Output *out = &options->out;
+    refuse_text_name(out->path);
+    plan_output(out);
+    if (would_overwrite(out, &options->a.input) || would_overwrite(out, &options->b.input)) {
+        fail(EXIT_USAGE, "--out '%s' would overwrite an input. Choose another name.", out->path);
+    }
+    refuse_together(options->csv && out->is_stdout, "--csv", "an --out to stdout");
+}
+
 // Checks the options against each other, and opens the files.
 static inline void settle_options(Options *options, bool data_given) {
     refuse_together(options->counts && options->csv, "--counts", "--csv");
     refuse_together(options->counts && options->rung, "--counts", "--rung");
     refuse_together(options->file.path && options->size.n, "--file", "--size");
     refuse_together(options->file.path && data_given, "--file", "--data");
-    refuse_together(options->a.path && data_given, "--a", "--data");
+    refuse_together(options->a.input.path && data_given, "--a", "--data");
     if (options->file.path) open_input(&options->file);
-    if (options->a.path || options->b.path) {
-        Size size = options->size;
-        if (!options->a.path || !options->b.path) fail(EXIT_USAGE, "--a and --b go together. Give both.");
-        if (!size.n) fail(EXIT_USAGE, "Raw files do not hold their shape. Add --size MxNxK.");
-        read_matrix(&options->a, size.m, size.k);
-        read_matrix(&options->b, size.k, size.n);
-    }
-    if (options->out) require_writable(options->out, &options->a, &options->b);
+    if (options->a.input.path || options->b.input.path) read_operands(options);
+    if (options->out.path) settle_out(options);
 }
 
 static inline Options parse_options(const Lesson *lesson, int argc, char **argv) {
@@ -170,9 +191,9 @@ static inline Options parse_options(const Lesson *lesson, int argc, char **argv)
         case 'r': options.rung = parse_rung(lesson, optarg); break;
         case 'g': options.device = parse_device(optarg); break;
         case 'f': options.file.path = optarg; break;
-        case 'a': options.a.path = optarg; break;
-        case 'b': options.b.path = optarg; break;
-        case 'o': options.out = optarg; break;
+        case 'a': options.a.input.path = optarg; break;
+        case 'b': options.b.input.path = optarg; break;
+        case 'o': options.out.path = optarg; break;
         case 'n': options.counts = true; break;
         case 'c': options.csv = true; break;
         case 'd':

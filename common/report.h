@@ -53,6 +53,7 @@ static inline void print_csv_text(FILE *to, const char *text) {
 
 static inline void open_report(Run *run) {
     const Lesson *lesson = run->lesson;
+    if (run->options.out.is_stdout) reserve_stdout(&run->options.out);
     if (run->options.csv || run->options.counts) {
         // A lesson, and its kernels, can then printf as they please and still leave clean data.
         run->data = fdopen(dup(STDOUT_FILENO), "w");
@@ -68,7 +69,7 @@ static inline void open_report(Run *run) {
         printf(", %s", run->options.file.path);
     } else if (lesson->need) {
         printf(", %s %s", size_text(run->size).text, lesson->counted);
-        if (lesson->data_kinds && !run->options.a.path) printf(", %s data", lesson->data_kinds[run->options.data]);
+        if (lesson->data_kinds && !run->options.a.floats) printf(", %s data", lesson->data_kinds[run->options.data]);
     }
     puts("\n");
 }
@@ -169,10 +170,14 @@ static inline void report_property(const Run *run, int device, const char *prope
     fputc('\n', run->data);
 }
 
+static inline void flush_report(const Run *run) {
+    FILE *out = run->data ? run->data : stdout;
+    if (fflush(out) != 0 || ferror(out)) fail(EXIT_WRONG, "Cannot write the results: %s.", strerror(errno));
+}
+
 // The program's exit status.
 static inline int finish_lesson(const Run *run) {
     putchar('\n');
-    FILE *out = run->data ? run->data : stdout;
-    if (fflush(out) != 0 || ferror(out)) fail(EXIT_WRONG, "Cannot write the results: %s.", strerror(errno));
+    flush_report(run);
     return run->wrong ? EXIT_WRONG : EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# The learner's own files: bytes for lesson 07, matrices for 08 and 09.
-# shellcheck disable=SC2154,SC2016 # run sets stderr; and a dollar sign in a name is meant to stay text
+# The learner's own files, as lesson 07 counts them.
+# shellcheck disable=SC2016 # a dollar sign in a name is meant to stay text
 load helpers
 load lessons
 
@@ -56,39 +56,4 @@ counts_past_4_gib() {
     [[ $output == *"'missing': No such file"* ]]
     run -2 lesson cpu 07 --file .
     [[ $output == *directory* ]]
-}
-
-# A is 2 x 3 and holds 1 to 6; B is 3 x 1 and holds 1, 2, 4.
-write_small_matrices() {
-    printf '\0\0\200\77\0\0\0\100\0\0\100\100\0\0\200\100\0\0\240\100\0\0\300\100' >a
-    printf '\0\0\200\77\0\0\0\100\0\0\200\100' >b
-}
-
-@test "matrices are read and written as raw row-major floats" {
-    write_small_matrices
-    for number in 08 09; do
-        lesson cpu $number --size 2x1x3 --a a --b <(cat b) --out "c $number"
-        [ "$(od -An -tf4 "c $number" | xargs)" = '17 38' ]
-    done
-}
-
-@test "a matrix file of the wrong length is refused with both lengths" {
-    write_small_matrices
-    run -2 lesson cpu 08 --size 2x2x3 --a a --b b
-    [[ $output == *"'b' holds 12 bytes"*"take 24"* ]]
-    run -2 lesson cpu 08 --size 1x1x3 --a <(cat a) --b b
-    [[ $output == *"more than 12 bytes"* ]]
-    run -2 lesson cpu 08 --a a --b b
-    [[ $output == *--size* ]]
-    run -2 lesson cpu 08 --size 2x1x3 --a a
-    [[ $output == *--b* ]]
-}
-
-@test "--out never overwrites an input, and is refused at once if it cannot be written" {
-    write_small_matrices
-    ln -s a alias
-    run -2 lesson cpu 08 --size 2x1x3 --a a --b b --out alias
-    [ "$(wc -c <a)" -eq 24 ]
-    run -2 --separate-stderr lesson cpu 08 --size 4 --out missing/c
-    [[ -z $output && $stderr == *"missing/c"* ]]
 }

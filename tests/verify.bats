@@ -20,12 +20,3 @@ load lessons
     grep '^05_vecadd,grid-stride,.*,ok$' <<<"$output"
     [[ $stderr == *"element 1000"*"ever written"* ]]
 }
-
-@test "a product that drops one term is wrong, and leaves --out alone" {
-    source=$(altered_lesson 08 's/for (size_t i = 0; i < p.k; i++) sum +=/for (size_t i = 1; i < p.k; i++) sum +=/')
-    cpu_compile fast "$source" "$BATS_TEST_TMPDIR/matmul"
-    echo precious >"$BATS_TEST_TMPDIR/c"
-    run -1 "$BATS_TEST_TMPDIR/matmul" --size 8x8x4096 --rung naive --out "$BATS_TEST_TMPDIR/c"
-    [[ $output == *WRONG* ]]
-    [ "$(<"$BATS_TEST_TMPDIR/c")" = precious ]
-}

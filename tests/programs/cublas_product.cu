@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
     Product product = open_product(run.size, &run.options);
     multiply_with_cublas(product.device);
     fetch_product(&product);
-    write_file(run.options.out, product.host.c, run.size.m * run.size.n * sizeof(float));
+    write_matrix(&run.options.out, product.host.c, run.size.m, run.size.n);
     free_product(&product);
     return 0;
 }

@@ -55,7 +55,8 @@ faults_are_on() { [ "$(cut -d: -f1,2 <<<"$output")" = "$(printf "$PAGE:%s\n" "$@
     walkthrough '[a](../../docs/figures/a.svg)'
     [ "$(missing_figures)" = "$PAGE embeds no figure" ]
     walkthrough '![a](../../docs/figures/a.svg)'
-    [ -z "$(missing_figures)" ]
+    run -0 missing_figures
+    [ -z "$output" ]
 }
 
 @test "an unknown make target is found in code, and prose is left alone" {
@@ -78,7 +79,8 @@ faults_are_on() { [ "$(cut -d: -f1,2 <<<"$output")" = "$(printf "$PAGE:%s\n" "$@
     mkdir built
     printf '#!/bin/sh\necho radix\n' >built/10_sort
     chmod +x built/10_sort
-    [ -z "$(unknown_rungs built)" ]
+    run -0 unknown_rungs built
+    [ -z "$output" ]
 }
 
 @test "an exercise that its walkthrough only mentions is found" {

@@ -16,11 +16,11 @@ healthy() {
 diagnosis() {
     run on_machine "${@:4}" install/doctor.sh
     ((status == 1 || status == 3)) || exits 1
-    [[ $(grep -m 1 ^FAIL <<<"$output") == "FAIL  $1 "* ]] || says "$1 as the first failure"
-    [[ $(grep -c ^Cause: <<<"$output") == 1 ]] || says 'one cause'
-    [[ $(grep ^Cause: <<<"$output") == *"$2"* ]] || says "$2 in the cause"
+    [[ $(grep -m 1 ^FAIL <<<"$output") == "FAIL  $1 "* ]]
+    [[ $(grep -c ^Cause: <<<"$output") == 1 ]]
+    [[ $(grep ^Cause: <<<"$output") == *"$2"* ]]
     FIX=${lines[-1]}
-    [[ $FIX == *"$3"* ]] || says "$3 in the fix"
+    [[ $FIX == *"$3"* ]]
     never_says 'All is well'
 }
 

@@ -55,7 +55,7 @@ EOF
 
 build_with_cmake() {
     need_program cmake
-    cmake -S "$ROOT/docs/examples/cmake" -B out -DCMAKE_CUDA_COMPILER="$(find_nvcc)" "$@"
+    cmake -S "$ROOT/docs/examples/cmake" -B out -DCMAKE_CUDA_COMPILER="$(find_nvcc)" "$@" || return
     cmake --build out --verbose
 }
 

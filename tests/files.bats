@@ -4,7 +4,10 @@
 load helpers
 load lessons
 
-setup() { cd "$BATS_TEST_TMPDIR" || return; }
+setup() {
+    set -o pipefail # right counts from a lesson that then fails must not pass
+    cd "$BATS_TEST_TMPDIR" || return
+}
 
 counts_of() { od -An -v -tu1 -w1 | awk '{ n[$1]++ } END { for (v = 0; v < 256; v++) print v, n[v] + 0 }'; }
 
@@ -31,7 +34,7 @@ counts_match() {
 counts_past_4_gib() {
     truncate -s 4100M big
     printf 'xy' >>big
-    [ "$(lesson "$1" 07 --counts --file big | grep -v ' 0$')" = "$(printf '%s\n' '0 4299161600' '120 1' '121 1')" ]
+    lesson "$1" 07 --counts --file big | grep -v ' 0$' | diff <(printf '%s\n' '0 4299161600' '120 1' '121 1') -
 }
 
 @test "the histogram of a file, stdin, a pipe and an empty file matches od's" { counts_match cpu; }

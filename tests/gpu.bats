@@ -57,7 +57,9 @@ END
     run -0 lesson gpu 06 --size 128M
     [ "$(grep -c '2\.154769e+05' <<<"$output")" -eq "$(lesson gpu 06 --list | wc -l)" ]
     answer() { lesson gpu 06 --size 10M --data random --rung one-launch --csv | field result; }
-    [ "$(seq 6 | in_parallel answer | sort | uniq -c | awk '{ print $1 }')" = 6 ]
+    set -o pipefail
+    answers=$(seq 6 | in_parallel answer)
+    [ "$(sort <<<"$answers" | uniq -c | awk '{ print $1 }')" = 6 ]
 }
 
 @test "a GPU row names the GPU and its share of the limit, and data that fits in L2 is marked" {

@@ -20,9 +20,16 @@ copy_course() {
 machine_kind() {
     local answer=$BATS_RUN_TMPDIR/machine-kind
     [[ -s $answer ]] || "$ROOT/common/toolchain.sh" "$BATS_RUN_TMPDIR/survey" >"$answer"
-    cat "$answer"
+    grep -Ex 'gpu|nvcc|none' "$answer"
 }
 
-need_gpu() { [[ $(machine_kind) == gpu ]] || skip "no usable GPU"; }
-need_nvcc() { [[ $(machine_kind) != none ]] || skip "no nvcc"; }
+# need_machine PATTERN REASON. A survey that breaks fails the test, and does not skip it.
+need_machine() {
+    local kind
+    kind=$(machine_kind) || return
+    [[ $kind =~ $1 ]] || skip "$2"
+}
+
+need_gpu() { need_machine gpu "no usable GPU"; }
+need_nvcc() { need_machine 'gpu|nvcc' "no nvcc"; }
 need_program() { command -v "$1" >/dev/null || skip "$1 is not installed"; }

@@ -21,6 +21,7 @@ every_rung_is_right() {
 }
 
 # in_parallel COMMAND... <<<LINES: runs the command once for each line, with that line's words added.
+# No lines at all is a failure: whatever should have printed them is on the left of a pipe, where nobody sees it fail.
 in_parallel() {
     local words job jobs=() failed=0 cores
     cores=$(nproc)
@@ -32,6 +33,7 @@ in_parallel() {
         "$@" "${words[@]}" </dev/null &
         jobs+=($!)
     done
+    ((${#jobs[@]})) || { echo "nothing to run: $*" && return 1; }
     for job in "${jobs[@]}"; do wait "$job" || failed=1; done
     return "$failed"
 }
@@ -54,7 +56,7 @@ altered_lesson() {
     local copy=$BATS_TEST_TMPDIR/lessons/altered/main.cu originals=("$ROOT/lessons/$1"_*/main.cu)
     mkdir -p "${copy%/*}"
     ln -sfn "$ROOT/common" "$BATS_TEST_TMPDIR/common"
-    sed "$2" "${originals[0]}" >"$copy"
+    sed "$2" "${originals[0]}" >"$copy" || return
     if cmp -s "${originals[0]}" "$copy"; then echo "the edit changed nothing: $2" >&2 && return 1; fi
     echo "$copy"
 }

@@ -34,5 +34,6 @@ load lessons
 
 @test "dot's default data sums to its closed form" {
     # 1024 terms of 1/i^2 make 1.6439579810301646, and 1M elements hold 1024 such runs.
-    [ "$(lesson cpu 06 --size 1M --csv | field result | xargs printf '%.6f\n' | sort -u)" = 1683.412973 ]
+    run -0 lesson cpu 06 --size 1M --csv
+    [ "$(field result <<<"$output" | xargs printf '%.6f\n' | sort -u)" = 1683.412973 ]
 }

@@ -9,7 +9,7 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 @test "LESSON takes a number, a name or both, and make -s adds nothing to stdout" {
     for name in 05 5 vecadd 05_vecadd; do
         run -0 --separate-stderr course_make run BACKEND=cpu LESSON=$name ARGS=--list
-        [ "$output" = "$(lesson cpu 05 --list)" ]
+        [[ $output == *float4* && $output == "$(lesson cpu 05 --list)" ]]
     done
 }
 
@@ -64,8 +64,9 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 }
 
 @test "inside a lesson's folder, the user's words stay text" {
-    for name in FILE ARGS DATA; do
+    for name in FILE ARGS DATA NAME; do
         run make -s -C "$ROOT/lessons/02_hello" help "$name=\$(shell touch $PWD/ran)"
+        [[ $output == *'make doctor'* || $output == *'no file $(shell touch'* ]]
         [ ! -e ran ]
     done
 }

@@ -56,8 +56,10 @@ size_used() { lesson cpu "$1" --size "$2" --rung cpu --csv | field size; }
     for number in 02 03 04 05 06 07 08 09; do
         run -0 lesson cpu $number --help
         [[ $output == *"--rung NAME"* ]]
-        for rung in $(lesson cpu $number --list); do
-            [ "$(lesson cpu $number --rung "$rung" --size 9 --csv 2>/dev/null | field rung)" = "$rung" ]
+        rungs=$(lesson cpu $number --list | grep .)
+        for rung in $rungs; do
+            run -0 --separate-stderr lesson cpu $number --rung "$rung" --size 9 --csv
+            [ "$(field rung <<<"$output")" = "$rung" ]
         done
     done
 }

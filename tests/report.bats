@@ -87,7 +87,7 @@ report() {
 
     mkdir bin
     cp -r data first
-    for awk in $(type -P gawk mawk original-awk); do
+    for awk in $(type -P awk gawk mawk original-awk); do
         ln -sf "$awk" bin/awk
         PATH=$PWD/bin:$PATH draw data
         diff -r first data
@@ -111,7 +111,8 @@ report() {
     draw data
     run -0 words data/roofline.svg
     [[ $output == *'float32 limit is unknown'* && $output == *'memory: 1000'* && $output != *'float32 cores'* ]]
-    [[ $(words data/08_matmul.svg) != *limit* ]]
+    run -0 words data/08_matmul.svg
+    [[ $output == *tiles* && $output != *limit* ]]
     rm data/01_device_query.csv
     draw data
     [[ $(words data/roofline.svg) == *'its limits are unknown'* ]]

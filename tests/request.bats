@@ -7,6 +7,7 @@ setup() {
     COURSE=$BATS_TEST_TMPDIR/course
     copy_course "$COURSE"
     cd "$COURSE" || return
+    export BACKEND=cpu
     echo 'int main() { puts("mine"); }' >mine.cu
 }
 
@@ -99,7 +100,6 @@ END
 }
 
 @test "what is asked for wins over the folder's lesson, and over config.mk's choice" {
-    export BACKEND=cpu
     printf '%s\n' 'FILE = mine.cu' 'ARGS = --help' >config.mk
     [ "$(make -s run)" = mine ]
     [[ $(make -s run LESSON=05) == 05_vecadd:* ]]
@@ -110,7 +110,6 @@ END
 }
 
 @test "several goals, targets under build/, CUDA's variables and another makefile's all pass" {
-    export BACKEND=cpu
     run -0 make -s all run build/cpu/05_vecadd exercises LESSON=02 ARGS=--list CUDA_CPU_CORES=1
     [[ $output == hello*transpose* ]]
     run -0 make -s -f - DEBUG=1 <<<'mine: ; $(MAKE) -f Makefile run LESSON=02 ARGS=--list'

@@ -27,23 +27,28 @@ large_sizes() {
     printf -- '--data %s\n' uniform constant skewed one-bank | in_parallel every_rung_is_right "$1" 07 --size 1000003
     at_sizes "$1" 08 "$LARGE_SHAPES"
     at_sizes "$1" 09 "$LARGE_SHAPES"
-    printf '%s\n' 08 09 | while read -r number; do every_rung_is_right "$1" "$number" --size 130x131x515 --data wide || return; done
+    for number in 08 09; do every_rung_is_right "$1" "$number" --size 130x131x515 --data wide; done
 }
+
+setup() { FINDINGS=$BATS_TEST_TMPDIR/findings; }
+
+# Bats shows this if the test has failed. With `small_sizes || cat`, bash would ignore every failure in it but the last.
+teardown() { [[ ! -e $FINDINGS ]] || cat "$FINDINGS"; }
 
 @test "on the CPU, every rung is right at small awkward sizes" { small_sizes cpu; }
 
 @test "on the CPU, every rung is right at larger ones" { large_sizes cpu; }
 
 @test "the checker finds nothing in any rung at awkward sizes" {
-    small_sizes check 2>"$BATS_TEST_TMPDIR/findings" || { cat "$BATS_TEST_TMPDIR/findings" && false; }
-    run -1 grep -E 'warning:|error:' "$BATS_TEST_TMPDIR/findings"
+    small_sizes check 2>"$FINDINGS"
+    run -1 grep -E 'warning:|error:' "$FINDINGS"
 }
 
 @test "nor does it when clang is the compiler" {
     need_program clang++
-    course_make BUILD="$MAKE_BUILD/clang" CXX=clang++ check 2>"$BATS_TEST_TMPDIR/findings" >/dev/null
-    BUILD=$BUILD/clang small_sizes check 2>>"$BATS_TEST_TMPDIR/findings" || { cat "$BATS_TEST_TMPDIR/findings" && false; }
-    run -1 grep -E 'warning:|error:' "$BATS_TEST_TMPDIR/findings"
+    course_make BUILD="$MAKE_BUILD/clang" CXX=clang++ check 2>"$FINDINGS" >/dev/null
+    BUILD=$BUILD/clang small_sizes check 2>>"$FINDINGS"
+    run -1 grep -E 'warning:|error:' "$FINDINGS"
 }
 
 @test "on a GPU, every rung is right at awkward sizes" {

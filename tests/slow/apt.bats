@@ -200,7 +200,8 @@ disk() { find "$MACHINE" -path "$MACHINE/proc" -prune -o -path "$MACHINE/run" -p
     has_packages 'nvidia-open 580' 'libcuda1 580' nvidia-support linux-headers-{,6.1.0-28-}cloud-amd64 cuda-toolkit-13-0
     as_learner 'install/ubuntu.sh --uninstall --yes'
     lacks_packages nvidia cuda linux-headers
-    [[ -z $(as_admin 'ls /etc/apt/sources.list.d') ]]
+    left=$(as_admin 'ls /etc/apt/sources.list.d')
+    [[ -z $left ]]
 }
 
 @test "Debian 13 gets driver 620 and CUDA 13.5, and has nothing for a Pascal card" {

@@ -54,7 +54,7 @@ unpack_cuda_11() {
     dpkg-deb --extract "$debs"/nvidia-cuda-toolkit_*.deb "$1" || return
     dpkg-deb --fsys-tarfile "$debs"/nvidia-cuda-dev_*.deb |
         tar -x -C "$1" --wildcards './usr/include/*' '*/libcudart_static.a' '*/libcudadevrt.a' || return
-    rm -r "$debs" "$bin/nvcc.profile"
+    rm -r "$debs" "$bin/nvcc.profile" || return
     cat >"$bin/nvcc.profile" <<EOF
 NVVMIR_LIBRARY_DIR = $bin/../libdevice
 PATH += $bin:$usr/bin:

@@ -85,9 +85,11 @@ dist:
 	tar -czf $(BUILD)/cuda-course.tar.gz --owner=0 --group=0 --sort=name --transform 's,^,cuda-course/,S' \
 	    Makefile README.md $(SOURCE_FOLDERS) .github .clang-format .clang-tidy .gitattributes .gitignore
 
+# A goal that follows, as in `make clean run`, needs the claim and the survey back.
 clean:
 	@common/build_folder.sh clean $(call quote,$(BUILD)) $(SOURCE_SUFFIXES)
 	@$(CLAIM_BUILD)
+	@$(if $(SURVEY),$(SURVEY_COMMAND) >/dev/null)
 
 help:
 	@$(info $(HELP)):

@@ -55,7 +55,8 @@ build_in() { make -s BUILD="$1" NVCC=/no/nvcc "$1/gpu/no-gpu.txt"; }
 
 @test "a BUILD that make started is removed, and one that build links to is emptied" {
     build_in out
-    make -s BUILD=out clean cpu-runtime
+    run -2 make -s BUILD=out NVCC=/no/nvcc clean bench
+    [[ $output == *'/no/nvcc, the CUDA compiler, was not found'* ]]
     make -s BUILD=out clean
     [ ! -e out ]
 

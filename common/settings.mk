@@ -5,6 +5,9 @@ SHELL := bash
 MAKEFLAGS += --no-builtin-rules
 include common/words.mk
 
+# From 4.4 on, make expands the command line's variables for every $(shell), to export them. These must stay text.
+unexport $(filter FILE ARGS NAME DATA WORKBOOK,$(TYPED))
+
 # What this command asks for, before config.mk adds its defaults.
 ASKED_FILE := $(value FILE)
 ASKED_LESSON := $(value LESSON)

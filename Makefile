@@ -1,8 +1,15 @@
 # `make help` lists the commands. Choices for this machine go in config.mk, which Git ignores.
 .DEFAULT_GOAL := all
 include common/settings.mk
+include common/request.mk
+
+# Before anything is written there, which gpu.mk does as it is read.
+CLAIM_BUILD := $(if $(filter-out clean help doctor,$(GOALS)),common/build_folder.sh claim $(call quote,$(BUILD)))
+$(shell $(CLAIM_BUILD))
+
 include common/gpu.mk
 include common/cpu/rules.mk
+include common/file.mk
 include tests/rules.mk
 include docs/exercises/rules.mk
 include docs/results/rules.mk
@@ -21,7 +28,7 @@ make doctor     find out why a GPU does not work
 make test       run the test suite (test-slow: the installers and other toolkits)
 make lint       check formatting and warnings
 make dist       pack the source into build/
-make clean      remove build/
+make clean      remove what make has put in build/
 
 LESSON=05       one lesson, by number, name or both     FILE=mine.cu    your own program instead
 ARGS='--help'   options for the program                 BACKEND=gpu|cpu insist on one; never falls back
@@ -31,13 +38,13 @@ endef
 
 .PHONY: all run check profile doctor dist clean help
 
-# $(call programs,KIND): what to build for the chosen lessons or FILE, KIND being gpu, cpu or check.
+# $(call programs,KIND): the chosen lessons' programs, or FILE's. KIND is gpu, cpu or check.
 programs = $(addprefix $(BUILD)/$(1)/,$(if $(FILE),file/program,$(CHOSEN)))
 
 # $(call run_each,PROGRAMS,PREFIX): runs all of them, in the folder where make was typed, and fails if any failed.
 # Bad usage (2) and a missing GPU (3) would only repeat, so they end the run.
 define run_each
-@root=$$PWD; cd "$${LESSON_FOLDER:-.}" || exit; failed=0; \
+root=$$PWD; cd "$${LESSON_FOLDER:-.}" || exit; failed=0; \
 for program in $(1); do \
     [[ $$program == /* ]] || program=$$root/$$program; \
     $(2) "$$program" $(ARGS) || failed=$$?; \
@@ -45,27 +52,30 @@ for program in $(1); do \
 done; exit $$failed
 endef
 
+# $(call run_chosen,KIND,PREFIX) runs the lessons or FILE, once $(call needs,KIND) is built.
+ifeq ($(FILE),)
+needs = $(call programs,$(1))
+run_chosen = $(call run_each,$(call programs,$(1)),$(2))
+else
+needs = $(FILE_NEEDS_$(1))
+run_chosen = $(call build_file,$(1)); $(call run_each,"$$own/program",$(2))
+endif
+
 all: $(if $(CAN_BUILD_GPU),$(call programs,gpu)) $(if $(filter cpu,$(ROUTE)),$(call programs,cpu))
 
-run: $(call programs,$(ROUTE))
+run: $(call needs,$(ROUTE))
 ifeq ($(ROUTE)$(BACKEND),cpu)
 	@{ cat $(BUILD)/gpu/no-gpu.txt; echo 'Running on the CPU instead: the results are real, the times are not a GPU'\''s.'; } >&2
 endif
-	$(call run_each,$^,$(if $(filter gpu,$(ROUTE)),$(LAUNCH)))
+	@$(call run_chosen,$(ROUTE),$(if $(filter gpu,$(ROUTE)),$(LAUNCH)))
 
 ifeq ($(BACKEND),gpu)
-check profile: $(call programs,gpu)
-	$(call run_each,$^,$(LAUNCH) "$$root/common/inspect.sh" $@ $(if $(FILE),file,lesson))
+check profile: $(call needs,gpu)
+	@$(call run_chosen,gpu,$(LAUNCH) "$$root/common/inspect.sh" $@ $(if $(FILE),file,lesson))
 else
-check profile: $(call programs,check)
-	$(call run_each,$^,$(if $(filter profile,$@),CUDA_CPU_PROFILE=1))
+check profile: $(call needs,check)
+	@$(call run_chosen,check,$(if $(filter profile,$@),CUDA_CPU_PROFILE=1))
 endif
-
-# A learner's file may have any name and include anything, so it is compiled afresh each time.
-$(BUILD)/cpu/file/program: cpu-runtime FORCE
-	$(CPU_COMPILE) fast "$$FILE" $@
-$(BUILD)/check/file/program: check-runtime FORCE
-	$(CPU_COMPILE) check "$$FILE" $@
 
 doctor:
 	@install/doctor.sh
@@ -75,8 +85,11 @@ dist:
 	tar -czf $(BUILD)/cuda-course.tar.gz --owner=0 --group=0 --sort=name --transform 's,^,cuda-course/,S' \
 	    Makefile README.md $(SOURCE_FOLDERS) .github .clang-format .clang-tidy .gitattributes .gitignore
 
+# A goal that follows, as in `make clean run`, needs the claim and the survey back.
 clean:
-	rm -rf $(BUILD)
+	@common/build_folder.sh clean $(call quote,$(BUILD)) $(SOURCE_SUFFIXES)
+	@$(CLAIM_BUILD)
+	@$(if $(SURVEY),$(SURVEY_COMMAND) >/dev/null)
 
 help:
 	@$(info $(HELP)):

@@ -16,11 +16,11 @@ healthy() {
 diagnosis() {
     run on_machine "${@:4}" install/doctor.sh
     ((status == 1 || status == 3)) || exits 1
-    [[ $(grep -m 1 ^FAIL <<<"$output") == "FAIL  $1 "* ]] || says "$1 as the first failure"
-    [[ $(grep -c ^Cause: <<<"$output") == 1 ]] || says 'one cause'
-    [[ $(grep ^Cause: <<<"$output") == *"$2"* ]] || says "$2 in the cause"
+    [[ $(grep -m 1 ^FAIL <<<"$output") == "FAIL  $1 "* ]]
+    [[ $(grep -c ^Cause: <<<"$output") == 1 ]]
+    [[ $(grep ^Cause: <<<"$output") == *"$2"* ]]
     FIX=${lines[-1]}
-    [[ $FIX == *"$3"* ]] || says "$3 in the fix"
+    [[ $FIX == *"$3"* ]]
     never_says 'All is well'
 }
 
@@ -205,11 +205,18 @@ installed_but_not_loaded() {
 
 @test "Windows line ends, and a config.mk that make cannot read" {
     healthy
-    printf 'ARCH = sm_75\r\n' >"$CHECKOUT/config.mk"
-    diagnosis environment 'Windows line ends' config.mk
+    sed -i 's/$/\r/' "$CHECKOUT/common/inspect.sh"
+    diagnosis environment 'Windows line ends' inspect.sh
     pasting_the_fix_cures_it
     echo 'just words' >"$CHECKOUT/config.mk"
     diagnosis environment 'missing separator' config.mk
+}
+
+@test "comments, blanks and Windows line ends in config.mk are no fault" {
+    healthy
+    printf '%s\r\n' "NVCC = $MACHINE/usr/local/cuda-13.0/bin/nvcc # mine" 'CCBIN = g++  ' 'BACKEND = gpu # note' >"$CHECKOUT/config.mk"
+    run on_machine install/doctor.sh
+    exits 0
 }
 
 @test "no toolkit, though nvidia-smi shows a CUDA version" {

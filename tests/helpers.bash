@@ -9,13 +9,27 @@ MAKE_BUILD=$BUILD # as make was given it: a relative path works even where ROOT 
 # Runs make quietly at the top of the checkout.
 course_make() { make -s --no-print-directory -C "$ROOT" BUILD="$MAKE_BUILD" "$@"; }
 
+# copy_course FOLDER: a checkout to spoil, with no config.mk and no workbook. It starts with the CPU back end built.
+copy_course() {
+    mkdir -p "$1/build"
+    cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} "$1"
+    cp -a "$BUILD"/{cpu,check,cpu-runtime} "$1/build"
+}
+
 # Prints gpu, nvcc or none (see common/toolchain.sh), looking only once in a run.
 machine_kind() {
     local answer=$BATS_RUN_TMPDIR/machine-kind
     [[ -s $answer ]] || "$ROOT/common/toolchain.sh" "$BATS_RUN_TMPDIR/survey" >"$answer"
-    cat "$answer"
+    grep -Ex 'gpu|nvcc|none' "$answer"
 }
 
-need_gpu() { [[ $(machine_kind) == gpu ]] || skip "no usable GPU"; }
-need_nvcc() { [[ $(machine_kind) != none ]] || skip "no nvcc"; }
+# need_machine PATTERN REASON. A survey that breaks fails the test, and does not skip it.
+need_machine() {
+    local kind
+    kind=$(machine_kind) || return
+    [[ $kind =~ $1 ]] || skip "$2"
+}
+
+need_gpu() { need_machine gpu "no usable GPU"; }
+need_nvcc() { need_machine 'gpu|nvcc' "no nvcc"; }
 need_program() { command -v "$1" >/dev/null || skip "$1 is not installed"; }

@@ -5,7 +5,7 @@
 #
 # fast runs it; check also watches every access, for `make check` and `make profile`.
 # CXX names the compiler, and BUILD the folder in which make keeps the back end.
-# ASK_NVCC names a working nvcc, if it is to have its say too.
+# With ASK_NVCC=1, nvcc has its say too, where it is installed.
 #
 # Exits with 1 if the program is wrong, 2 on bad usage, and 3 if this machine cannot compile it.
 set -euo pipefail
@@ -43,10 +43,11 @@ export TMPDIR=$scratch LC_ALL=C
 preprocess_flags=(-DCUDA_ON_CPU -U_FORTIFY_SOURCE -isystem "$here/include" -include cuda_runtime.h)
 compile_flags=(-std=gnu++17)
 link_flags=("-Wl,--gc-sections")
-nvcc_flags=(--extended-lambda)
+nvcc_flags=(-UCUDA_ON_CPU)
 while (($#)); do
     case $1 in
-    -I | -D | -U | -include | -isystem) preprocess_flags+=("$1" "${2-}") && nvcc_flags+=("$1" "${2-}") && shift ;;
+    -I | -D | -U) preprocess_flags+=("$1" "${2-}") && nvcc_flags+=("$1${2-}") && shift ;;
+    -include | -isystem) preprocess_flags+=("$1" "${2-}") && shift ;;
     -[IDU]*) preprocess_flags+=("$1") && nvcc_flags+=("$1") ;;
     -l | -L) link_flags+=("$1" "${2-}") && shift ;;
     -[lL]* | -Wl,* | *.o | *.a) link_flags+=("$1") ;;
@@ -89,17 +90,7 @@ build_device() {
     compile device "${device_flags[@]}"
 }
 
-# nvcc hands its paths to a shell, so it is shown only names that are safe there.
-ask_nvcc() {
-    local folder name=${source//\\/\\\\}
-    folder=$(mktemp -d "$tools/nvcc.XXXXXX")
-    ln -s "$(realpath -- "$(dirname -- "$source")")" "$folder/beside"
-    { printf '#line 1 "%s"\n' "${name//\"/\\\"}" && sed $'1s/^\xef\xbb\xbf//' "$source"; } >"$folder/program.cu"
-    local status=0 safe=${folder#"$PWD/"}
-    TMPDIR=$safe "$ASK_NVCC" "${nvcc_flags[@]}" -w -cubin -Xptxas -v -I "$safe/beside" "$safe/program.cu" -o "$safe/program.cubin" || status=$?
-    rm -rf "$folder"
-    return "$status"
-}
+ask_nvcc() { "$here/ask_nvcc.sh" "$source" "$scratch/nvcc" "${nvcc_flags[@]}"; }
 
 link() {
     "$tools/join" link "$mode" "$scratch"/{host-outline,device-outline,host,device}.o ${ASK_NVCC:+"$scratch/ask_nvcc.log"} >"$scratch/table.c" &&

@@ -15,7 +15,7 @@ CPU_RUNTIME_FLAGS := -x c -std=gnu11 -O2 -fPIE -D_GNU_SOURCE -fno-strict-aliasin
 CPU_COMPILE = BUILD='$(BUILD)' CXX='$(CXX)' common/cpu/compile.sh
 
 CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h)
-CPU_TOOLS := common/cpu/compile.sh common/cpu/flags.sh $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join
+CPU_TOOLS := $(wildcard common/cpu/*.sh) $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join
 CPU_SOURCES := $(wildcard common/cpu/*/*.c)
 # $(call cpu_objects,FOLDERS)
 cpu_objects = $(patsubst common/cpu/%.c,$(CPU_RUNTIME)/objects/%.o,$(wildcard $(1:%=common/cpu/%/*.c)))
@@ -54,7 +54,7 @@ $(BUILD)/cpu/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/fast.a
 	@$(CPU_COMPILE) fast $< $@ $(CPPFLAGS) $(CXXFLAGS)
 
 $(BUILD)/check/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/check.a
-	@$(CPU_COMPILE) check $< $@ $(CPPFLAGS) $(CXXFLAGS)
+	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPPFLAGS) $(CXXFLAGS)
 
 .PHONY: bench-cpu lint-cpu lint-cpu-runtime lint-cpu-headers lint-cpu-programs
 

@@ -18,6 +18,15 @@ void cpu_report_ignored_launch(void) {
 }
 
 void cpu_note_refused_launch(const struct launch *launch, cudaError_t error, const char *rule) {
+    // No program tests this limit on purpose, and the error's text does not say what to do.
+    if (error == cudaErrorLaunchOutOfResources) {
+        cpu_add_finding(
+            error_at(launch->operation.site, "launch that needs too many registers"),
+            "%s cannot start with %u threads a block: %s.\n"
+            "Use smaller blocks, or write __launch_bounds__(%u) after __global__ so that nvcc makes it fit.",
+            launch->kernel->name, launch->threads, rule, launch->threads);
+        return;
+    }
     cpu_lock_checker();
     if (!refused.site) {
         refused.site = launch->operation.site;

@@ -11,7 +11,7 @@ ifeq ($(origin CXX),default)
 CXX := c++
 endif
 CPU_RUNTIME := $(BUILD)/cpu-runtime
-CPU_RUNTIME_FLAGS := -x c -std=gnu11 -O2 -fPIE -D_GNU_SOURCE -fno-strict-aliasing -ffp-contract=off -Icommon/cpu/include
+CPU_RUNTIME_FLAGS := -x c -std=gnu11 -O2 -fPIE -ftls-model=local-exec -D_GNU_SOURCE -fno-strict-aliasing -ffp-contract=off -Icommon/cpu/include
 CPU_COMPILE = BUILD='$(BUILD)' CXX='$(CXX)' common/cpu/compile.sh
 
 CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h)

@@ -46,6 +46,7 @@ struct site {
     const char *address;
     uint32_t first_in_block;  // when it first ran in the latest block that ran it
     unsigned use;             // what the source does with its value
+    enum cuda_cpu_atomic_function function;
     bool is_volatile, one_block;
     bool feeds_atomic;   // a read that only guesses what an atomic will find, as in a compare-and-swap loop
     bool feeds_shuffle;  // a read of an unset variable, which a shuffle may well not use
@@ -57,50 +58,6 @@ static inline unsigned cpu_site_number(const char *address) {
     unsigned number = cpu_site_numbers && is_program_code(address) ? cpu_site_numbers[address - program_start] : 0;
     return number ? number : cpu_add_site(address);
 }
-
-// history.c: who has used each word
-
-enum role {
-    PLAIN_READ,
-    PEEK,  // a read that expects atomics and flags to change under it
-    POLL,  // one that waits for them to
-    PLAIN_WRITE,
-    SIGNAL,  // a volatile write
-    UPDATE,  // an atomic
-    SPILLED
-};
-static inline bool changes(enum role role) { return role >= PLAIN_WRITE; }
-
-struct trace {
-    uint32_t time;
-    uint32_t site : 15, thread : 10, role : 3;
-    uint32_t bytes : 4;  // none, if there is no trace here
-};
-
-// The traces of one 4-byte word that a later access must not overtake. Few words need more than three.
-enum { TRACES_IN_CELL = 3 };
-struct cell {
-    struct trace traces[TRACES_IN_CELL];
-};
-struct history {
-    struct trace *items;
-    size_t count;
-};
-struct history cpu_history_of(const struct region *region, size_t word);
-void cpu_rewrite_history(struct region *region, size_t word, size_t kept, struct trace added);
-
-// Where threads meet in ways other than barriers, traces that would be redundant are set aside and not dropped.
-enum chain { READS, UPDATES };
-void cpu_set_aside(struct region *region, size_t word, struct trace trace);
-struct aside {
-    const void *owner;
-    struct trace trace;
-    uint32_t next;
-};
-const struct aside *cpu_first_aside(const struct region *region, size_t word, enum chain chain);
-const struct aside *cpu_next_aside(const struct region *region, const struct aside *aside);
-void cpu_drop_asides(struct region *region, size_t word, enum chain chain);
-void cpu_forget_asides(bool across_blocks);
 
 // shadow.c: the checker's record of each region
 
@@ -121,6 +78,70 @@ void cpu_drop_shadow(struct region *region);
 void cpu_mark_written(struct region *region, size_t offset, size_t size);
 bool cpu_host_wrote(const struct region *region, size_t offset);
 void cpu_check_row(const struct copy *copy, const char *to, const char *from);
+
+// history.c: who has used each word
+
+enum role {
+    PLAIN_READ,
+    PEEK,  // a read that expects atomics and flags to change under it
+    POLL,  // one that waits for them to
+    PLAIN_WRITE,
+    SIGNAL,  // a volatile write
+    UPDATE,  // an atomic
+    SPILLED
+};
+static inline bool changes(enum role role) { return role >= PLAIN_WRITE; }
+
+struct trace {
+    uint32_t time;  // 0 if there is no trace here
+    uint32_t site : 15, thread : 10, role : 3;
+    uint32_t bytes : 4;  // one bit for each byte of the word
+};
+
+// The traces of one 4-byte word that a later access must not overtake. Few words need more than three.
+enum { TRACES_IN_CELL = 3 };
+struct cell {
+    struct trace traces[TRACES_IN_CELL];
+};
+struct history {
+    struct trace *items;
+    size_t count;
+};
+// A cell that has spilled holds the spill's number, in place of its first trace's time.
+struct spill {
+    size_t count, capacity;
+    struct trace traces[];
+};
+static inline bool has_spilled(const struct cell *cell) { return cell->traces[0].role == SPILLED; }
+void cpu_make_cells(struct region *region);
+
+static inline struct history history_of(const struct region *region, size_t word) {
+    const struct shadow *shadow = shadow_of(region);
+    if (!shadow->cells) return (struct history){NULL, 0};
+    struct cell *cell = &shadow->cells[word];
+    if (has_spilled(cell)) {
+        struct spill *spill = shadow->spills.items[cell->traces[0].time];
+        return (struct history){spill->traces, spill->count};
+    }
+    size_t count = 0;
+    while (count < TRACES_IN_CELL && cell->traces[count].time) count++;
+    return (struct history){cell->traces, count};
+}
+
+void cpu_rewrite_history(struct region *region, size_t word, size_t kept, struct trace added);
+
+// Where threads meet in ways other than barriers, traces that would be redundant are set aside and not dropped.
+enum chain { READS, UPDATES };
+void cpu_set_aside(struct region *region, size_t word, struct trace trace);
+struct aside {
+    const void *owner;
+    struct trace trace;
+    uint32_t next;
+};
+const struct aside *cpu_first_aside(const struct region *region, size_t word, enum chain chain);
+const struct aside *cpu_next_aside(const struct region *region, const struct aside *aside);
+void cpu_drop_asides(struct region *region, size_t word, enum chain chain);
+void cpu_forget_asides(bool across_blocks);
 
 // order.c: streams and the host
 
@@ -202,7 +223,7 @@ void cpu_record_copy(struct region *region, size_t offset, size_t size, enum rol
 extern bool cpu_write_is_unsettled;
 void cpu_settle_write(void);
 void cpu_report_race(const struct race *race);
-void cpu_report_lost_update(const struct race *race, enum cuda_cpu_atomic_function function);
+void cpu_report_lost_update(const struct race *race);
 
 // access.c, host.c, locals.c, heap.c, aliases.c
 

@@ -6,24 +6,9 @@
 
 enum { MOST_ASIDES = 1 << 24 };
 
-struct spill {
-    size_t count, capacity;
-    struct trace traces[];
-};
-
-// A cell that has spilled holds the spill's number, in place of its first trace's time.
-static struct spill **spill_of(const struct region *region, const struct cell *cell) {
-    return cell->traces[0].role == SPILLED ? &shadow_of(region)->spills.items[cell->traces[0].time] : NULL;
-}
-
-struct history cpu_history_of(const struct region *region, size_t word) {
-    struct cell *cells = shadow_of(region)->cells;
-    if (!cells) return (struct history){NULL, 0};
-    struct spill **spill = spill_of(region, &cells[word]);
-    if (spill) return (struct history){(*spill)->traces, (*spill)->count};
-    size_t count = 0;
-    while (count < TRACES_IN_CELL && cells[word].traces[count].bytes) count++;
-    return (struct history){cells[word].traces, count};
+void cpu_make_cells(struct region *region) {
+    size_t bytes = words_in(region) * sizeof(struct cell);
+    cpu_use_huge_pages(shadow_of(region)->cells = cpu_reserve(bytes), bytes, true);
 }
 
 static struct spill *resize_spill(struct spill *spill, size_t capacity) {
@@ -35,13 +20,13 @@ static struct spill *resize_spill(struct spill *spill, size_t capacity) {
 static __attribute__((noinline)) void add_to_spill(struct region *region, struct cell *cell, size_t kept,
                                                    struct trace added) {
     struct shadow *shadow = shadow_of(region);
-    if (!spill_of(region, cell)) {
+    if (!has_spilled(cell)) {
         struct spill *spill = resize_spill(NULL, (size_t)3 * TRACES_IN_CELL);
         memcpy(spill->traces, cell->traces, sizeof cell->traces);
         cell->traces[0] = (struct trace){.time = shadow->spills.count, .role = SPILLED};
         APPEND(shadow->spills, spill);
     }
-    struct spill **spill = spill_of(region, cell);
+    struct spill **spill = &shadow->spills.items[cell->traces[0].time];
     if (kept == (*spill)->capacity) *spill = resize_spill(*spill, 2 * kept);
     (*spill)->traces[kept] = added;
     (*spill)->count = kept + 1;
@@ -49,18 +34,13 @@ static __attribute__((noinline)) void add_to_spill(struct region *region, struct
 
 // Keeps the first `kept` traces, and adds one.
 void cpu_rewrite_history(struct region *region, size_t word, size_t kept, struct trace added) {
-    struct shadow *shadow = shadow_of(region);
-    if (!shadow->cells) {
-        shadow->cells = cpu_reserve(words_in(region) * sizeof *shadow->cells);
-        cpu_use_huge_pages(shadow->cells, words_in(region) * sizeof *shadow->cells, true);
-    }
-    struct cell *cell = &shadow->cells[word];
-    if (kept == TRACES_IN_CELL || spill_of(region, cell)) {
+    struct cell *cell = &shadow_of(region)->cells[word];
+    if (kept == TRACES_IN_CELL || has_spilled(cell)) {
         add_to_spill(region, cell, kept, added);
         return;
     }
     cell->traces[kept] = added;
-    if (kept + 1 < TRACES_IN_CELL) cell->traces[kept + 1].bytes = 0;
+    if (kept + 1 < TRACES_IN_CELL) cell->traces[kept + 1] = (struct trace){0};
 }
 
 // A barrier settles what one block has set aside for its own threads. What other blocks may need lasts the launch.

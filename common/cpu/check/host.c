@@ -65,7 +65,7 @@ static void check_host_waited(const struct access *access, size_t offset) {
     cpu_lock_checker();
     if (access->kind == ATOMIC && access->address == last_read.address) last_read.site->feeds_atomic = true;
     for (size_t word = offset / 4; word * 4 < offset + access->size; word++) {
-        struct history history = cpu_history_of(access->region, word);
+        struct history history = history_of(access->region, word);
         FOR_EACH(earlier, history) {
             if (earlier->bytes & bytes_of_word(word, offset, offset + access->size))
                 check_overtaking(access, larger(offset, word * 4), *earlier);

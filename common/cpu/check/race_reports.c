@@ -17,6 +17,13 @@ static bool is_next_turn(struct trace read, struct trace write) {
            site_of(read)->first_in_block >= cpu_met.barrier;
 }
 
+static const char exchange_advice[] =
+    "A read and then an atomicExch are two steps, and another thread can come between them.\n"
+    "Use one atomic that does the whole update, such as atomicAdd or atomicMax, or an atomicCAS loop.";
+static const char swap_advice[] =
+    "Another thread can come between the read and the atomicCAS, which then fails.\n"
+    "Repeat both in a loop, until atomicCAS returns the value that you expected.";
+
 static const char *advice_for(const struct race *race) {
     struct trace earlier = race->earlier, later = race->later;
     bool same_block = earlier.time >= cpu_met.block_start;
@@ -25,6 +32,9 @@ static const char *advice_for(const struct race *race) {
         return "An atomic whose name ends in _block is atomic only within one block. Drop that ending.";
     }
     if (write.role == UPDATE && !changes(other.role)) {
+        if (site_of(write)->function == CUDA_CPU_EXCHANGE) return exchange_advice;
+        if (site_of(write)->function == CUDA_CPU_COMPARE_AND_SWAP && !(site_of(write)->use & CUDA_CPU_AWAITED))
+            return swap_advice;
         return same_block
                    ? "A read is no part of the atomic next to it. Use the value that the atomic returns.\n"
                      "For a finished total, put __syncthreads() after the atomics; across blocks, use a second launch."
@@ -93,12 +103,9 @@ void cpu_report_race(const struct race *race) {
     report_between_threads(suspicion, race, advice_for(race));
 }
 
-void cpu_report_lost_update(const struct race *race, enum cuda_cpu_atomic_function function) {
-    struct suspicion suspicion = error_at(site_of(race->later)->address, "lost update");
-    if (cpu_is_repeat(suspicion)) return;
-    report_between_threads(suspicion, race,
-                           function == CUDA_CPU_EXCHANGE ? "Both read it first, so both may start from the same value. "
-                                                           "Use atomicAdd, atomicMax or an atomicCAS loop."
-                                                         : "Both read it first, so one atomicCAS may fail. Repeat it "
-                                                           "in a loop until it returns the value expected.");
+void cpu_report_lost_update(const struct race *race) {
+    const struct site *site = site_of(race->later);
+    struct suspicion suspicion = error_at(site->address, "lost update");
+    if (!cpu_is_repeat(suspicion))
+        report_between_threads(suspicion, race, site->function == CUDA_CPU_EXCHANGE ? exchange_advice : swap_advice);
 }

@@ -5,7 +5,8 @@
 struct visit {
     struct region *region;
     size_t offset, end;
-    struct trace trace;
+    unsigned site;
+    enum role role;
     unsigned observes;  // the roles, one bit each, that it has seen the outcome of. They need no record after it
 };
 
@@ -38,10 +39,10 @@ void cpu_settle_write(void) {
 static bool is_store(enum role role) { return role == PLAIN_WRITE || role == SIGNAL; }
 
 // `earlier` touches the same bytes, one of the two changes them, and nothing orders them.
-static __attribute__((noinline)) bool judge(const struct visit *visit, struct trace earlier) {
-    if (may_overlap(earlier, visit->trace)) return false;
-    struct race race = {visit->region, visit->offset, earlier, visit->trace};
-    if (!in_kernel() || !is_store(earlier.role) || !is_store(visit->trace.role)) {
+static __attribute__((noinline)) bool judge(const struct visit *visit, struct trace earlier, struct trace later) {
+    if (may_overlap(earlier, later)) return false;
+    struct race race = {visit->region, visit->offset, earlier, later};
+    if (!in_kernel() || !is_store(earlier.role) || !is_store(later.role)) {
         cpu_report_race(&race);
     } else if (!cpu_write_is_unsettled) {  // else this is a later word of the same store
         unsettled.race = race;
@@ -52,21 +53,21 @@ static __attribute__((noinline)) bool judge(const struct visit *visit, struct tr
     return true;
 }
 
-static void judge_asides(const struct visit *visit, enum chain chain) {
+static void judge_asides(const struct visit *visit, struct trace later, enum chain chain) {
     struct region *region = visit->region;
     const struct aside *aside = cpu_first_aside(region, visit->offset / 4, chain);
     for (; aside; aside = cpu_next_aside(region, aside)) {
-        if (aside->trace.bytes & visit->trace.bytes && !is_ordered(aside->trace) && judge(visit, aside->trace)) return;
+        if (aside->trace.bytes & later.bytes && !is_ordered(aside->trace) && judge(visit, aside->trace, later)) return;
     }
 }
 
-static __attribute__((noinline)) void visit_asides(const struct visit *visit) {
-    enum role role = visit->trace.role;
-    bool replaces = is_store(role) && visit->trace.bytes == 0xf;
-    if (changes(role)) judge_asides(visit, READS);
-    if (role == PLAIN_READ || role == PLAIN_WRITE) judge_asides(visit, UPDATES);
-    if (replaces) cpu_drop_asides(visit->region, visit->offset / 4, READS);
-    if (replaces || visit->observes & 1 << UPDATE) cpu_drop_asides(visit->region, visit->offset / 4, UPDATES);
+static __attribute__((noinline)) void visit_asides(const struct visit *visit, struct trace later) {
+    enum role role = later.role;
+    bool overwrites = is_store(role) && later.bytes == 0xf;
+    if (changes(role)) judge_asides(visit, later, READS);
+    if (role == PLAIN_READ || role == PLAIN_WRITE) judge_asides(visit, later, UPDATES);
+    if (overwrites) cpu_drop_asides(visit->region, visit->offset / 4, READS);
+    if (overwrites || visit->observes & 1 << UPDATE) cpu_drop_asides(visit->region, visit->offset / 4, UPDATES);
 }
 
 // What it would take to order `earlier` before the current thread: a __syncwarp, a barrier, or more than that.
@@ -90,41 +91,49 @@ static inline void drop_nearer(const struct visit *visit, struct trace *kept, st
         cpu_set_aside(visit->region, visit->offset / 4, dropped);
 }
 
-static inline void visit_word(const struct visit *visit) {
-    struct trace later = visit->trace;
-    struct history history = cpu_history_of(visit->region, visit->offset / 4);
-    uint32_t forgotten_before = visit->region->space == CUDA_CPU_SHARED ? cpu_met.barrier : 0;
-    struct trace *peer = NULL;  // an unordered access of the same kind
-    size_t kept = 0;
-    FOR_EACH(each, history) {
-        struct trace earlier = *each;
-        if (earlier.time < forgotten_before) continue;
-        if (earlier.bytes & later.bytes) {
-            bool ordered = in_kernel() ? is_ordered(earlier) : cpu_precedes_operation(earlier.time);
-            if (!ordered && (changes(earlier.role) || changes(later.role))) judge(visit, earlier);
-            bool in_launch = earlier.time >= cpu_operation_start;
-            if (is_store(later.role) || (ordered && earlier.role == later.role) ||
-                (in_launch && visit->observes >> earlier.role & 1)) {
-                earlier.bytes &= ~later.bytes;
-                if (!earlier.bytes) continue;
-            } else if (in_launch && earlier.role == later.role && earlier.bytes == later.bytes) {
-                if (peer) {
-                    drop_nearer(visit, peer, earlier);
-                    continue;
-                }
-                peer = &history.items[kept];
-            }
-        }
-        history.items[kept++] = earlier;
-    }
-    if (shadow_of(visit->region)->asides && in_kernel()) visit_asides(visit);
-    cpu_rewrite_history(visit->region, visit->offset / 4, kept, later);
+// Whether `later` leaves nothing for a third access to conflict with that it would not find in `later` too.
+static inline bool replaces(const struct visit *visit, struct trace later, struct trace earlier, bool ordered) {
+    return is_store(later.role) || (ordered && earlier.role == later.role) ||
+           (visit->observes >> earlier.role & 1 && earlier.time >= cpu_operation_start);
 }
 
-static inline void visit_words(struct visit visit) {
-    for (; visit.offset < visit.end; visit.offset = visit.offset / 4 * 4 + 4) {
-        visit.trace.bytes = bytes_of_word(visit.offset / 4, visit.offset, visit.end);
-        visit_word(&visit);
+// The traces stay in registers here, and change only where they must: this is most of the checker's time.
+static inline void visit_word(const struct visit *visit, struct trace later) {
+    struct history history = history_of(visit->region, visit->offset / 4);
+    uint32_t forgotten_before = visit->region->space == CUDA_CPU_SHARED ? cpu_met.barrier : 0;
+    struct trace *peer = NULL;  // an unordered access of the same kind
+    struct trace *kept = history.items;
+    FOR_EACH(each, history) {
+        const struct trace earlier = *each;
+        if (earlier.time < forgotten_before) continue;
+        unsigned bytes_left = earlier.bytes;
+        if (earlier.bytes & later.bytes) {
+            bool ordered = is_ordered(earlier);
+            if (!ordered && (changes(earlier.role) || changes(later.role))) judge(visit, earlier, later);
+            if (replaces(visit, later, earlier, ordered)) {
+                bytes_left &= ~later.bytes;
+            } else if (earlier.role == later.role && earlier.bytes == later.bytes &&
+                       earlier.time >= cpu_operation_start) {
+                if (peer) drop_nearer(visit, peer, earlier);
+                if (peer) continue;
+                peer = kept;
+            }
+        }
+        if (!bytes_left) continue;
+        *kept = earlier;
+        if (bytes_left != earlier.bytes) kept->bytes = bytes_left;
+        kept++;
+    }
+    if (shadow_of(visit->region)->asides && in_kernel()) visit_asides(visit, later);
+    cpu_rewrite_history(visit->region, visit->offset / 4, kept - history.items, later);
+}
+
+static void visit_words(struct visit *visit) {
+    unsigned thread = in_kernel() ? cpu_block.current : 0;
+    if (!shadow_of(visit->region)->cells) cpu_make_cells(visit->region);
+    for (; visit->offset < visit->end; visit->offset = visit->offset / 4 * 4 + 4) {
+        unsigned bytes = bytes_of_word(visit->offset / 4, visit->offset, visit->end);
+        visit_word(visit, (struct trace){cpu_now, visit->site, thread, visit->role, bytes});
     }
 }
 
@@ -135,8 +144,7 @@ static inline struct visit begin_visit(const struct access *access, enum role ro
     site->use = current_use();
     site->is_volatile = access->kind == VOLATILE_READ || access->kind == VOLATILE_WRITE;
     size_t offset = access->address - access->region->base;
-    return (struct visit){
-        access->region, offset, offset + access->size, {cpu_now, number, cpu_block.current, role, 0}, 0};
+    return (struct visit){access->region, offset, offset + access->size, number, role, 0};
 }
 
 // `volatile` orders nothing. Such a read may race only if it is a look at a flag: the thread waits for it, or at least
@@ -150,8 +158,8 @@ static enum role role_of_volatile_read(const struct region *region) {
 static void record_volatile_read(const struct access *access) {
     if (cpu_any_fence) cpu_acquire(access->address);
     struct visit visit = begin_visit(access, role_of_volatile_read(access->region));
-    if (visit.trace.role == POLL) visit.observes = 1 << SIGNAL | 1 << UPDATE;
-    visit_words(visit);
+    if (visit.role == POLL) visit.observes = 1 << SIGNAL | 1 << UPDATE;
+    visit_words(&visit);
 }
 
 void cpu_record_access(const struct access *access) {
@@ -159,7 +167,10 @@ void cpu_record_access(const struct access *access) {
         record_volatile_read(access);
         return;
     }
-    visit_words(begin_visit(access, access->kind == READ ? PLAIN_READ : access->kind == WRITE ? PLAIN_WRITE : SIGNAL));
+    struct visit visit = begin_visit(access, access->kind == READ    ? PLAIN_READ
+                                             : access->kind == WRITE ? PLAIN_WRITE
+                                                                     : SIGNAL);
+    visit_words(&visit);
     if (access->kind == VOLATILE_WRITE) cpu_release(access->address);
 }
 
@@ -173,12 +184,12 @@ static bool forgives(const struct atomic *atomic, const struct site *read) {
 // To read a word and then replace it is safe if only the first thread does, as when it claims a slot. If one thread
 // after another replaces it, two of them can start from the same value, and one must notice and try again.
 static void check_read_then_atomic(const struct atomic *atomic, const struct visit *visit) {
-    struct history history = cpu_history_of(visit->region, visit->offset / 4);
+    struct history history = history_of(visit->region, visit->offset / 4);
     const struct trace *read = NULL, *rival = NULL;
     FOR_EACH(earlier, history) {
         bool is_own = earlier->thread == cpu_block.current && earlier->time >= cpu_met.barrier;
         if (is_own && !changes(earlier->role)) read = earlier;
-        if (earlier->role == UPDATE && earlier->site == visit->trace.site && !is_ordered(*earlier)) rival = earlier;
+        if (earlier->role == UPDATE && earlier->site == visit->site && !is_ordered(*earlier)) rival = earlier;
     }
     if (!read || read->role == POLL || !forgives(atomic, &cpu_sites[read->site])) return;
     cpu_sites[read->site].feeds_atomic = true;
@@ -186,7 +197,8 @@ static void check_read_then_atomic(const struct atomic *atomic, const struct vis
                          ? !(current_use() & CUDA_CPU_AWAITED)
                          : atomic->function == CUDA_CPU_EXCHANGE && !(current_use() & CUDA_CPU_TESTED);
     if (rival && unnoticed && atomic->after != atomic->before)
-        cpu_report_lost_update(&(struct race){visit->region, visit->offset, *rival, visit->trace}, atomic->function);
+        cpu_report_lost_update(
+            &(struct race){visit->region, visit->offset, *rival, {cpu_now, visit->site, cpu_block.current, UPDATE}});
 }
 
 void cpu_record_atomic(const struct atomic *atomic) {
@@ -197,13 +209,14 @@ void cpu_record_atomic(const struct atomic *atomic) {
     }
     if (cpu_any_fence && !(use & CUDA_CPU_DISCARDED)) cpu_acquire(atomic->access.address);
     struct visit visit = begin_visit(&atomic->access, UPDATE);
-    cpu_sites[visit.trace.site].one_block = atomic->one_block;
+    cpu_sites[visit.site].one_block = atomic->one_block;
+    cpu_sites[visit.site].function = atomic->function;
     check_read_then_atomic(atomic, &visit);
     if (use & CUDA_CPU_AWAITED) visit.observes = 1 << SIGNAL;
     // A thread that learns from a counter that it is the last knows that the others have all counted.
     bool is_ticket = use & CUDA_CPU_MATCHED || (!(use & CUDA_CPU_DISCARDED) && cpu_has_fenced());
     if (atomic->function == CUDA_CPU_ACCUMULATE && is_ticket) visit.observes |= 1 << UPDATE;
-    visit_words(visit);
+    visit_words(&visit);
     cpu_release(atomic->access.address);
 }
 
@@ -211,5 +224,5 @@ void cpu_record_atomic(const struct atomic *atomic) {
 void cpu_record_copy(struct region *region, size_t offset, size_t size, enum role role, const struct operation *copy) {
     bool can_be_overtaken = !copy->blocking && (cpu_streams_in_use || !on_device(region));
     if (!can_be_overtaken && cpu_settled_before == cpu_operation_start) return;
-    visit_words((struct visit){region, offset, offset + size, {cpu_now, cpu_site_number(copy->site), 0, role, 0}, 0});
+    visit_words(&(struct visit){region, offset, offset + size, cpu_site_number(copy->site), role, 0});
 }

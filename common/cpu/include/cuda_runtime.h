@@ -35,7 +35,8 @@
 #define CUDA_CPU_INTRINSIC CUDA_CPU_INLINE
 #endif
 // For a function that holds no access of the program's, so that the checker need not see it.
-#define CUDA_CPU_UNWATCHED inline __attribute__((no_sanitize("thread")))
+#define CUDA_CPU_NO_ACCESSES __attribute__((no_sanitize("thread")))
+#define CUDA_CPU_UNWATCHED inline CUDA_CPU_NO_ACCESSES
 
 #include "cuda_cpu/api.h"
 #include "cuda_cpu/api_overloads.h"

@@ -1,25 +1,21 @@
 // Turns what a checking build reports about its memory into events.
 #include "block.h"
 
-// threadIdx, and the references that __shared__ variables become, are the runtime's business and not the program's.
-static bool is_thread_local(const char *address) {
-    static __thread const char *start;
-    static __thread size_t size;
-    if (!start) start = cpu_thread_locals(&size);
-    return within(address, start, size);
-}
-
-void cpu_publish_access(struct access access) {
-    if (!cpu_accesses_are_watched || access.size == 0) return;
+void cpu_publish_access(const void *address, size_t size, enum access_kind kind, enum access_shape shape,
+                        const char *site) {
+    if (!cpu_accesses_are_watched || size == 0) return;
+    struct access access = {address, site, size, kind, shape, NULL};
     if (!in_kernel()) {
-        access.region = cpu_find_region(access.address);
+        access.region = cpu_find_region(address);
         PUBLISH(host_access, &access);
-    } else if (within(access.address, cpu_block.stack_top - STACK_BYTES, STACK_BYTES)) {
+    } else if (within(address, cpu_block.stack_top - STACK_BYTES, STACK_BYTES)) {
         PUBLISH(stack_access, &access);
-    } else if (!is_thread_local(access.address) &&
-               !within(access.address, cpu_block.launch->arguments, cpu_block.launch->arguments_size)) {
-        access.region = cpu_find_region(access.address);
-        cpu_open_pages(access.address, access.size);  // a fault would do it too, but would stop a debugger
+    } else if (cuda_cpu_is_shared(address)) {
+        access.region = cpu_find_shared(address);
+        PUBLISH(access, &access);
+    } else if (!within(address, cpu_block.launch->arguments, cpu_block.launch->arguments_size)) {
+        access.region = cpu_find_region(address);
+        cpu_open_pages(address, size);  // a fault would do it too, but would stop a debugger
         PUBLISH(access, &access);
     }
 }
@@ -29,7 +25,7 @@ static __thread struct atomic atomic;  // between its load and its store
 uint64_t cuda_cpu_atomic_load(const void *address, size_t size) {
     cpu_require_kernel(CALL_SITE);
     atomic = (struct atomic){.access = {address, CALL_SITE, size, ATOMIC, AT_ONCE, cpu_find_region(address)}};
-    cpu_publish_access(atomic.access);
+    cpu_publish_access(address, size, ATOMIC, AT_ONCE, CALL_SITE);
     memcpy(&atomic.before, address, size);
     return atomic.before;
 }

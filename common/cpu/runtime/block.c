@@ -6,6 +6,8 @@ enum { NOBODY = MAX_THREADS, POLLS_PER_TURN = 64 };
 
 __thread struct block cpu_block;
 __thread unsigned cpu_meetings;
+__thread const char *cpu_own_variables;
+__thread size_t cpu_own_variables_size;
 static __thread unsigned votes, barrier_result, stacks_used;
 static __thread void *worker_stack_pointer;
 
@@ -120,7 +122,10 @@ void cpu_wait_at(const char *site) {
 }
 
 void cpu_enter_launch(const struct launch *launch) {
-    if (!cpu_block.threads) cpu_block.threads = cpu_allocate(MAX_THREADS * sizeof(struct thread));
+    if (!cpu_block.threads) {
+        cpu_block.threads = cpu_allocate(MAX_THREADS * sizeof(struct thread));
+        cpu_own_variables = cpu_thread_locals(&cpu_own_variables_size);
+    }
     for (unsigned thread = 0; thread < launch->threads; thread++) {
         cpu_block.threads[thread] = (struct thread){.index = unflatten(thread, launch->block)};
     }

@@ -7,7 +7,9 @@ extern __thread dim3 blockDim, gridDim;
 
 // block.c
 
-extern __thread unsigned cpu_meetings;  // counts this core's barriers and warp functions
+extern __thread unsigned cpu_meetings;          // counts this core's barriers and warp functions
+extern __thread const char *cpu_own_variables;  // this core's thread-local ones
+extern __thread size_t cpu_own_variables_size;
 void cpu_enter_launch(const struct launch *launch);
 void cpu_leave_launch(void);
 void cpu_run_block(uint64_t index);

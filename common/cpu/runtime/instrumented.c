@@ -15,8 +15,11 @@ static void take_turns(const void *address, bool write, const char *site, const 
     if (cuda_cpu_is_shared(address)) cpu_pause_at(site, frame);
 }
 
-#define TELL(address, size, kind, shape) \
-    cpu_publish_access((struct access){(const char *)(address), CALL_SITE, size, kind, shape, NULL})
+// threadIdx, and the references that __shared__ variables become, are the runtime's business and not the program's.
+#define TELL(address, size, kind, shape)                        \
+    (within(address, cpu_own_variables, cpu_own_variables_size) \
+         ? (void)0                                              \
+         : cpu_publish_access(address, size, kind, shape, CALL_SITE))
 #define ACCESS(name, size, kind) \
     void __tsan_##name(void *address) { TELL(address, size, kind, AT_ONCE); }
 #define VOLATILE_ACCESS(name, size, kind, write)             \
@@ -81,22 +84,22 @@ void __tsan_vptr_update(void *slot, void *table) { TELL(slot, sizeof table, WRIT
         return __atomic_compare_exchange_n(TOLD(address, ATOMIC), expected, value, false, __ATOMIC_SEQ_CST, \
                                            __ATOMIC_SEQ_CST);                                               \
     }
-#define ATOMICS(bits, T)                                                                               \
-    T __tsan_atomic##bits##_load(const T *address) {                                                   \
-        return __atomic_load_n(TOLD(address, VOLATILE_READ), __ATOMIC_SEQ_CST);                        \
-    }                                                                                                  \
-    void __tsan_atomic##bits##_store(T *address, T value) {                                            \
-        __atomic_store_n(TOLD(address, VOLATILE_WRITE), value, __ATOMIC_SEQ_CST);                      \
-    }                                                                                                  \
-    T __tsan_atomic##bits##_exchange(T *address, T value) {                                            \
-        return __atomic_exchange_n(TOLD(address, ATOMIC), value, __ATOMIC_SEQ_CST);                    \
-    }                                                                                                  \
-    T __tsan_atomic##bits##_compare_exchange_val(T *address, T expected, T value) {                    \
-        return __sync_val_compare_and_swap(TOLD(address, ATOMIC), expected, value);                    \
-    }                                                                                                  \
-    SWAP(bits, T, strong)                                                                              \
-    SWAP(bits, T, weak) FETCH(bits, T, add) FETCH(bits, T, sub) FETCH(bits, T, and) FETCH(bits, T, or) \
-        FETCH(bits, T, xor)
+#define ATOMICS(bits, T)                                                            \
+    T __tsan_atomic##bits##_load(const T *address) {                                \
+        return __atomic_load_n(TOLD(address, VOLATILE_READ), __ATOMIC_SEQ_CST);     \
+    }                                                                               \
+    void __tsan_atomic##bits##_store(T *address, T value) {                         \
+        __atomic_store_n(TOLD(address, VOLATILE_WRITE), value, __ATOMIC_SEQ_CST);   \
+    }                                                                               \
+    T __tsan_atomic##bits##_exchange(T *address, T value) {                         \
+        return __atomic_exchange_n(TOLD(address, ATOMIC), value, __ATOMIC_SEQ_CST); \
+    }                                                                               \
+    T __tsan_atomic##bits##_compare_exchange_val(T *address, T expected, T value) { \
+        return __sync_val_compare_and_swap(TOLD(address, ATOMIC), expected, value); \
+    }                                                                               \
+    SWAP(bits, T, strong)                                                           \
+    SWAP(bits, T, weak)                                                             \
+    FETCH(bits, T, add) FETCH(bits, T, sub) FETCH(bits, T, and) FETCH(bits, T, or) FETCH(bits, T, xor)
 ATOMICS(8, uint8_t)
 ATOMICS(16, uint16_t)
 ATOMICS(32, uint32_t)

@@ -125,4 +125,5 @@ void cpu_end_progress(void);
 
 // accesses.c
 
-void cpu_publish_access(struct access access);
+void cpu_publish_access(const void *address, size_t size, enum access_kind kind, enum access_shape shape,
+                        const char *site);

@@ -41,8 +41,7 @@ static void move_elements(const struct transfer *transfer, unsigned lane, const 
         char *in_memory = transfer->memory + index * transfer->element_size;
         char *in_fragment = transfer->elements + (size_t)element * transfer->element_size;
         if (cpu_accesses_are_watched)
-            cpu_publish_access((struct access){in_memory, site, transfer->element_size, transfer->store ? WRITE : READ,
-                                               IN_MATRIX, NULL});
+            cpu_publish_access(in_memory, transfer->element_size, transfer->store ? WRITE : READ, IN_MATRIX, site);
         if (transfer->element_size == sizeof(uint16_t)) {  // a fragment of halves holds its elements twice
             ((uint16_t *)in_fragment)[0] = ((uint16_t *)in_fragment)[PER_LANE] = *(uint16_t *)in_memory;
         } else if (transfer->store) {

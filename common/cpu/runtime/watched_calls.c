@@ -5,8 +5,7 @@
 
 #include "runtime.h"
 
-#define TOUCH(pointer, kind) \
-    cpu_publish_access((struct access){(const char *)(pointer), CALL_SITE, sizeof *(pointer), kind, AT_ONCE, NULL})
+#define TOUCH(pointer, kind) cpu_publish_access(pointer, sizeof *(pointer), kind, AT_ONCE, CALL_SITE)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define WATCHED_MATHS(T, suffix)                               \

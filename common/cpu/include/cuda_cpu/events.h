@@ -156,13 +156,15 @@ static inline uint3 unflatten(uint64_t index, dim3 shape) {
 enum access_kind { READ, VOLATILE_READ, WRITE, VOLATILE_WRITE, ATOMIC };
 static inline bool is_write(enum access_kind kind) { return kind >= WRITE; }
 
+enum access_shape { AT_ONCE, IN_PIECES, IN_MATRIX };  // the second is a struct that is not aligned to its size
+
 // Told before it happens.
 struct access {
     const char *address, *site;
     size_t size;
     enum access_kind kind;
-    enum { AT_ONCE, IN_PIECES, IN_MATRIX } shape;  // the second is a struct that is not aligned to its size
-    struct region *region;                         // which may be freed, or only near; null if there is none
+    enum access_shape shape;
+    struct region *region;  // which may be freed, or only near; null if there is none
 };
 
 // Told after it has happened.

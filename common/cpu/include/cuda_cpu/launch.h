@@ -58,10 +58,11 @@ struct Argument<T &, false> : Argument<T *> {
 template <class... Arguments>
 CUDA_CPU_INLINE void submit(Arguments... arguments) {
     // Each thread gets copies of its own.
-    auto thread = [=](const void *kernel) {
+    auto thread = [=](const void *kernel) CUDA_CPU_NO_ACCESSES {
         ((void (*)(typename Arguments::Passed...))kernel)(Arguments(arguments).pass()...);
     };
-    auto run_thread = [](const void *kernel, void *copy) { (*static_cast<decltype(thread) *>(copy))(kernel); };
+    auto run_thread = [](const void *kernel, void *copy)
+                          CUDA_CPU_NO_ACCESSES { (*static_cast<decltype(thread) *>(copy))(kernel); };
     cuda_cpu_launch(run_thread, &thread, sizeof thread);
     asm volatile("");  // the runtime knows the kernel by the address that this call returns to
 }

@@ -10,16 +10,16 @@ setup() { cd "$CPU_TESTS" || return; }
 
 # Runs every case in SOURCE, and compares its first finding with the marker that names it.
 finds_every_bug() {
-    local source=$1 compiler program name marker line expected failed=0 count=0
+    local source=$1 compiler program names name marker line expected failed=0
     for compiler in $(compilers); do
         program=$(built "$compiler" check "$source")
-        for name in $("$program"); do
+        names=$(cases_in "$program" "$source")
+        for name in $names; do
             marker=$(grep -nE "// ([a-z_0-9]+, )*$name(, [a-z_0-9]+)*: (error|warning): " "$source")
             line=${marker%%:*}
             expected=${marker##*// }
             expected="$source:$line: ${expected#*: }"
             CUDA_CPU_TIMEOUT=0.3 run --separate-stderr "$program" "$name"
-            count=$((count + 1))
             if [[ ${stderr_lines[0]} == "$expected"* && ${#stderr_lines[@]} -ge 4 ]]; then
                 [[ $expected == *": error: "* && $status -ne 0 || $expected == *": warning: "* && $status -eq 0 ]] && continue
             fi
@@ -27,7 +27,7 @@ finds_every_bug() {
             failed=1
         done
     done
-    ((count >= 20 && !failed))
+    ((!failed))
 }
 
 finds_nothing() { every_case_passes check "$1" "check: 0 errors, 0 warnings"; }
@@ -38,6 +38,18 @@ finds_nothing() { every_case_passes check "$1" "check: 0 errors, 0 warnings"; }
 
 @test "every seeded race, bad barrier, bad mask and hang is found at its line" {
     finds_every_bug thread_bugs.cu
+}
+
+@test "every race that an atomic, volatile or a fence only seems to cure is found at its line" {
+    finds_every_bug atomic_bugs.cu
+}
+
+@test "every unset variable, undefined number, bad format and thing of the host's is found at its line" {
+    finds_every_bug value_bugs.cu
+}
+
+@test "correct programs that come close to those get no finding" {
+    finds_nothing lookalikes.cu
 }
 
 @test "correct programs that look like bugs get no finding" {
@@ -80,7 +92,7 @@ finds_nothing() { every_case_passes check "$1" "check: 0 errors, 0 warnings"; }
         run gdb -q -batch -nx -ex "break memory_bugs.cu:$line if threadIdx.x == 5 && blockIdx.x == 2" -ex run \
             -ex 'print blockIdx.x * blockDim.x + threadIdx.x + 1000 * gridDim.x' -ex 'print out[516]' -ex 'print out[517]' \
             --args "$(built "$compiler" check memory_bugs.cu)" missing_guard
-        [[ $output == *"ptrace"* ]] && skip "gdb may not trace programs here"
+        if [[ $output == *"ptrace: Operation not permitted"* ]]; then skip "gdb may not trace programs here"; fi
         [[ $output == *"fill (out="*"\$1 = 4517"*"\$2 = 1"*"\$3 = 0"* ]]
     done
 }

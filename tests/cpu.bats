@@ -43,6 +43,7 @@ refuses() {
 
 @test "locks, flags, fences and streams give the right answer on every core at once" {
     every_case_passes fast idioms.cu ""
+    every_case_passes fast lookalikes.cu ""
 }
 
 @test "old warp-synchronous code runs in step, as on a GPU" {
@@ -113,7 +114,8 @@ CUDA
 @test "a kernel prints what follows a null character" {
     echo '__global__ void k() { printf("a%cb", 0); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >mine.cu
     cpu_compile fast mine.cu ./mine
-    [[ $(./mine | tr '\0' 0) == a0b ]]
+    ./mine >printed
+    [[ $(tr '\0' 0 <printed) == a0b ]]
 }
 
 @test "a fast build fails where a GPU would: host and device pointers mixed up, and a kernel that never ends" {

@@ -31,21 +31,29 @@ built() {
     echo "$program"
 }
 
+# Prints the names of a program's cases, which must be as many as its source has: cases_in PROGRAM SOURCE
+cases_in() {
+    local names
+    names=$("$1" 2>/dev/null) || return
+    (($(wc -l <<<"$names") == $(grep -c '^CASE(' "$CPU_TESTS/$2"))) || return
+    echo "$names"
+}
+
 # Every case in SOURCE succeeds, with either compiler, and prints just this on stderr: every_case_passes MODE SOURCE STDERR
 # shellcheck disable=SC2154 # run sets status and stderr
 every_case_passes() {
-    local compiler program name failed=0 count=0
+    local compiler program names name failed=0
     for compiler in $(compilers); do
         program=$(built "$compiler" "$1" "$2")
-        for name in $("$program"); do
+        names=$(cases_in "$program" "$2")
+        for name in $names; do
             run --separate-stderr "$program" "$name"
-            count=$((count + 1))
             [[ $status -eq 0 && $stderr == "$3" ]] && continue
             printf '%s, %s: status %s:\n%s\n' "$compiler" "$name" "$status" "$stderr"
             failed=1
         done
     done
-    ((count >= 8 && !failed))
+    ((!failed))
 }
 
 # Compiles the program on stdin, as mine.cu in the current folder, and runs it: run_source MODE [ARG...]

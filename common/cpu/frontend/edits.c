@@ -3,7 +3,7 @@
 
 #include "frontend.h"
 
-enum { MOST_COMPLAINTS = 50 };
+enum { MOST_COMPLAINTS = 50, WIDEST_LINE = 200 };
 
 int complaints;
 
@@ -74,16 +74,31 @@ static void write_pieces(FILE *out, const struct piece *piece) {
     for (; piece; piece = piece->next) fprintf(out, " %s ", piece->text);
 }
 
+// After an insertion, starts the same line again, so that the columns in the compiler's messages stay right.
+static void restore_column(FILE *out, const struct token *token, const char *at) {
+    int column = 0;
+    while (column < WIDEST_LINE && at - column > tokens->text && at[-column - 1] != '\n') column++;
+    if (options.outline && column < WIDEST_LINE && token->kind != LITERAL)
+        fprintf(out, "\n# %d\n%*s", token->line, column, "");
+}
+
+static void write_token(FILE *out, struct token *token) {
+    int length = token->replacement ? (int)strlen(token->replacement) : token->length;
+    write_pieces(out, token->before);
+    if (token->before) restore_column(out, token, token->text);
+    if (length > token->length) fputc(' ', out);
+    fwrite(token->replacement ? token->replacement : token->text, 1, length, out);
+    for (int i = length; i < token->length; i++)
+        fputc(token->text[i] == '\n' ? '\n' : ' ', out);  // a raw string may hold lines
+    if (length > token->length) fputc(' ', out);
+    write_pieces(out, reversed(token->after));
+    if (token->after || length > token->length) restore_column(out, token, token->text + token->length);
+}
+
 void write_program(FILE *out) {
     for (struct token *token = tokens + 1; token <= tokens + token_count; token++) {
         fwrite(token->gap, 1, token->text - token->gap, out);
-        write_pieces(out, token->before);
-        if (!token->replacement) fwrite(token->text, 1, token->length, out);
-        // Spaces keep the columns in the compiler's messages right, and a raw string may hold lines.
-        if (token->replacement) fputs(token->replacement, out);
-        for (int i = token->replacement ? (int)strlen(token->replacement) : token->length; i < token->length; i++)
-            fputc(token->text[i] == '\n' ? '\n' : ' ', out);
-        write_pieces(out, reversed(token->after));
+        write_token(out, token);
     }
 }
 

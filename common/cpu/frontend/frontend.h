@@ -72,11 +72,13 @@ struct name {
     struct name *next;
     unsigned word;
     struct symbol *symbol;  // what it means in the scope that is being read
-    bool is_template, in_library;
-    bool is_volatile;                                            // a variable, member or type of that name is
-    unsigned declarations, functions, kernels, host_constexprs;  // counts, in the program's own files
-    bool runs_code_when_made;                                    // a class whose default constructor is not empty
-    uint32_t by_value, not_by_value;                             // which parameters may be structs that are copied
+    bool is_template;
+    bool in_library;   // a system header calls or declares a function of that name, or it is such a header's name
+    bool is_volatile;  // a variable, member or type of that name is
+    // Counts, in the program's own files. The second leaves out those in functions, and the last three are among it.
+    unsigned declarations, outer_declarations, kernels, host_constexprs, host_tables;
+    bool runs_code_when_made;         // a class whose default constructor is not empty
+    uint32_t by_value, not_by_value;  // which parameters may be structs that are copied
     LIST(struct prototype) prototypes;
 };
 

@@ -169,7 +169,6 @@ void declare_function(const struct specifiers *specifiers, const struct declarat
     struct name *name = tokens[declarator->name].name;
     if (is_name(declarator->name) && name != declarator->owner) {
         declare(declarator->name, FUNCTION);
-        name->functions++;
         name->kernels += prototype.space == IN_KERNEL;
         name->host_constexprs += prototype.space == ON_HOST && declarator->words & CONSTEXPR;
         if (prototype.space != ON_HOST) name->by_value |= struct_parameters(&parameters);

@@ -114,6 +114,7 @@ struct symbol *declare(int token, int kind) {
     struct symbol *symbol = cpu_allocate(sizeof *symbol);
     *symbol = (struct symbol){.name = name, .hidden = name->symbol, .depth = depth, .kind = kind};
     name->declarations++;
+    name->outer_declarations += !context.function;
     APPEND(in_scope, symbol);
     return name->symbol = symbol;
 }

@@ -72,22 +72,24 @@ void check_token(int i, bool is_evaluated) {
     if (!options.outline) return;
     bool on_device = options.device && in_device_code();
     if (on_device) check_on_device(i, is_evaluated);
-    if (is_name(i) && is_evaluated && !tokens[i].name->in_library)
+    if (is_name(i) && is_evaluated)
         APPEND(mentions, (struct mention){i, on_device && context.function->space != ON_BOTH, tokens[i].name->symbol});
 }
 
 static void check_mention(const struct mention *mention) {
     int i = mention->token;
     const struct name *name = tokens[i].name;
-    for (size_t j = 0; j < COUNT_OF(removed) && !name->declarations; j++) {
+    for (size_t j = 0; j < COUNT_OF(removed) && !name->declarations && !name->in_library; j++) {
         if (is_any(i, removed[j].names) && (is(i + 1, "(") || is_any(i - 1, ". ->")))
             complain(i, cpu_format("`%s` is gone from CUDA 13", name->text), "%s", removed[j].cure);
     }
-    if (!mention->only_on_device) return;
-    if (name->host_constexprs && name->host_constexprs == name->declarations && is(i + 1, "("))
+    const struct symbol *symbol = mention->symbol;
+    if (!mention->only_on_device || !symbol || is_any(i - 1, ". ->")) return;
+    if (symbol->kind == FUNCTION && name->host_constexprs && name->host_constexprs == name->outer_declarations &&
+        !name->in_library && is(i + 1, "("))
         refuse_constexpr_call(
             i, "Mark it __host__ __device__, or keep its result in a constexpr variable outside the function.");
-    if (name->declarations == 1 && mention->symbol && mention->symbol->is_host_table && is(i + 1, "["))
+    if (symbol->is_host_table && name->host_tables == name->outer_declarations && is(i + 1, "["))
         complain(i, "host variable used in device code",
                  "`%s` lies in the host's memory, although it is constant.\nDeclare it __constant__ or __device__.",
                  name->text);

@@ -98,7 +98,7 @@ static bool is_nvidia_library(const char *path) {
 static void add_token(const char *gap, const char *text, const char *end, enum kind kind) {
     // Nothing looks a literal up, and a long one would be slow to store.
     struct name *name = intern(text, kind == LITERAL ? smaller(end - text, 8) : (size_t)(end - text));
-    name->in_library |= file->in_library;
+    name->in_library |= file->in_library && end[*end == ' '] == '(';
     APPEND(list, (struct token){name, gap, text, file->text + 1, (int)(end - text), line, .kind = kind,
                                 .in_library = file->in_library});
     tokens = list.items;

@@ -106,6 +106,7 @@ static void declare_on_host(const struct specifiers *specifiers, const struct de
     if (words & (CONST | CONSTEXPR) && declarator->initialiser && !declarator->is_reference &&
         (place == AT_FILE_SCOPE || words & STATIC)) {
         symbol->is_host_table = declarator->is_array || (declarator->is_pointer && !(words & CONSTEXPR));
+        symbol->name->host_tables += symbol->is_host_table;
         if (symbol->is_host_table || (words & BUILT_IN_TYPE && !declarator->is_pointer))
             mark(declarator, CUDA_CPU_MARK_HOST_CONSTANT);
     }

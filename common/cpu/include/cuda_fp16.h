@@ -13,7 +13,7 @@ struct __half {
 
     __half() = default;
     constexpr __half(__half_raw raw) : bits(raw.x) {}
-    template <class Number, typename cuda_cpu::only_if<!__is_class(Number)>::type = 0>
+    template <class Number, std::enable_if_t<!std::is_class_v<Number>, int> = 0>
     CUDA_CPU_INLINE __half(Number value) : bits(cuda_cpu_half_from_double(value, FE_TONEAREST)) {}
     CUDA_CPU_INLINE operator float() const { return cuda_cpu_half_to_float(bits); }
     // With so many conversions, `sum += x` is ambiguous for a float sum, as it is under nvcc.

@@ -1,13 +1,18 @@
 // Stands in for NVIDIA's header when a CUDA program is compiled for the CPU. Like nvcc, compile.sh includes it
 // in every program.
 #pragma once
+// These come with NVIDIA's too. <stdint.h> does not.
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include <new>
+#include <type_traits>
+#include <utility>
 
 #define __CUDACC__ 1
 #define __NVCC__ 1

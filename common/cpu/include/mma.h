@@ -14,8 +14,8 @@ enum layout_t { mem_row_major, mem_col_major };
 
 template <class Use, int m, int n, int k, class T, class Layout = void>
 struct fragment {
-    static constexpr bool accumulates = cuda_cpu::same<Use, accumulator>;
-    static_assert(m == 16 && n == 16 && k == 16 && (accumulates ? cuda_cpu::same<T, float> : cuda_cpu::same<T, half>),
+    static constexpr bool accumulates = std::is_same_v<Use, accumulator>;
+    static_assert(m == 16 && n == 16 && k == 16 && (accumulates ? std::is_same_v<T, float> : std::is_same_v<T, half>),
                   "the CPU back end supports only 16x16x16 wmma fragments, of half with float accumulators");
 
     typedef T element_type;
@@ -33,7 +33,7 @@ CUDA_CPU_INTRINSIC void fill_fragment(Fragment &tile, typename Fragment::element
 template <class Use, class Layout>
 CUDA_CPU_INTRINSIC void load_matrix_sync(fragment<Use, 16, 16, 16, half, Layout> &tile, const half *memory,
                                          unsigned stride) {
-    cuda_cpu_matrix_load(tile.x, memory, stride, sizeof(half), cuda_cpu::same<Layout, col_major>);
+    cuda_cpu_matrix_load(tile.x, memory, stride, sizeof(half), std::is_same_v<Layout, col_major>);
 }
 
 CUDA_CPU_INTRINSIC void load_matrix_sync(float_accumulator &tile, const float *memory, unsigned stride,

@@ -106,7 +106,13 @@ static void audit_host_function(const struct object *outline, const struct symbo
         if (target && is_marked(target, CUDA_CPU_MARK_KERNEL) && is_call(outline, function->section, use) &&
             configurations-- <= 0)
             report_unconfigured(place, target);
+        const char *local_type = target && is_marked(target, CUDA_CPU_MARK_KERNEL) ? local_type_in(target->name) : NULL;
+        if (local_type) {
+            report(place, true, "kernel that takes a type from inside a function",
+                   "A kernel's template cannot be given `%s`.\nDeclare that outside every function.", local_type);
+        }
         if (offence && is_function(offence)) {
+            if (sets_up_variables(function) && is_constructor(offence)) continue;  // audit_initialisers judges that
             report(place, true, "device function called on the host",
                    "`%s` runs only on the GPU, and `%s` runs on the host.\n%s", short_name(offence->name),
                    short_name(function->name),

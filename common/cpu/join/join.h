@@ -78,7 +78,9 @@ static inline bool is_device_variable(const struct symbol *symbol) {
 // names.c
 
 char *demangled(const char *name);
-char *short_name(const char *name);  // as a reader would write it: add<4>
+char *short_name(const char *name);                  // as a reader would write it: add<4>
+bool is_constructor(const struct symbol *function);  // or a destructor
+char *local_type_in(const char *kernel);
 enum origin { OF_PROGRAM, OF_DEVICE_LIBRARY, OF_HOST_LIBRARY, MATHS_OF_OTHER_TYPES };
 enum origin origin_of(const struct symbol *function);
 

@@ -1,4 +1,6 @@
 // What a symbol's name says: how a reader would write it, and whether device code may call it.
+#include <ctype.h>
+
 #include "join.h"
 
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -29,6 +31,24 @@ char *short_name(const char *name) {
     for (int depth = 0; start > text && (depth || start[-1] != ' '); start--)
         depth += !!strchr(">)}", start[-1]) - !!strchr("<({", start[-1]);
     return start;
+}
+
+bool is_constructor(const struct symbol *function) {
+    size_t length = strlen(function->name);
+    return length > 4 && cpu_is_one_of(function->name + length - 4, "C1Ev C2Ev D1Ev D2Ev");
+}
+
+// The first of a kernel's template arguments to be a struct that a function declares, or null.
+char *local_type_in(const char *kernel) {
+    char *name = demangled(kernel);
+    remove_each(name, "(anonymous namespace)::");
+    for (char *colons = name; (colons = strstr(colons + 1, "::"));) {
+        bool follows_function =
+            colons[-1] == ')' || (colons - name > 4 && starts_with(colons - 4, "main") && strchr("< ", colons[-5]));
+        if (follows_function && isalpha((unsigned char)colons[2]) && !starts_with(colons + 2, "operator"))
+            return strndup(colons + 2, strcspn(colons + 2, ",>)*"));
+    }
+    return NULL;
 }
 
 // Each of these comes for double, and with an f for float.

@@ -2,9 +2,12 @@
 #pragma once
 #include "hooks.h"
 #include "threads.h"
-#include "types.h"
 
 namespace cuda_cpu {
+
+// Whether one instruction loads it. The vector and half types add themselves.
+template <class T>
+constexpr bool loads_at_once = std::is_arithmetic_v<T>;
 
 // Stores update(old) at `address`, and returns old. A thread that changes nothing may be waiting for a lock.
 template <class T, class Update>
@@ -82,10 +85,10 @@ CUDA_CPU_SWAP(unsigned long long)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // The hints choose a cache, which changes no value.
-#define CUDA_CPU_LOAD(name)                                                              \
-    template <class T, typename cuda_cpu::only_if<cuda_cpu::loads_at_once<T>>::type = 0> \
-    CUDA_CPU_INTRINSIC T name(const T *address) {                                        \
-        return *address;                                                                 \
+#define CUDA_CPU_LOAD(name)                                                   \
+    template <class T, std::enable_if_t<cuda_cpu::loads_at_once<T>, int> = 0> \
+    CUDA_CPU_INTRINSIC T name(const T *address) {                             \
+        return *address;                                                      \
     }
 CUDA_CPU_LOAD(__ldg)
 CUDA_CPU_LOAD(__ldca)

@@ -12,7 +12,7 @@ CUDA_CPU_INTRINSIC int __double2hiint(double x) { return cuda_cpu::bits_of(x) >>
 CUDA_CPU_INTRINSIC int __double2loint(double x) { return cuda_cpu::bits_of(x); }
 
 namespace cuda_cpu {
-constexpr uint64_t join(unsigned high, unsigned low) { return (uint64_t)high << 32 | low; }
+constexpr cuda_cpu_bits join(unsigned high, unsigned low) { return (cuda_cpu_bits)high << 32 | low; }
 }  // namespace cuda_cpu
 
 CUDA_CPU_INTRINSIC double __hiloint2double(int high, int low) {
@@ -66,7 +66,7 @@ CUDA_CPU_INTRINSIC unsigned __sad(int x, int y, unsigned sum) { return sum + (x 
 CUDA_CPU_INTRINSIC unsigned __usad(unsigned x, unsigned y, unsigned sum) { return sum + (x > y ? x - y : y - x); }
 
 CUDA_CPU_INTRINSIC int __dp4a(int x, int y, int sum) {
-    for (int shift = 0; shift < 32; shift += 8) sum += 0U + (int8_t)(x >> shift) * (int8_t)(y >> shift);
+    for (int shift = 0; shift < 32; shift += 8) sum += 0U + (signed char)(x >> shift) * (signed char)(y >> shift);
     return sum;
 }
 CUDA_CPU_INTRINSIC unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {

@@ -1,7 +1,6 @@
 // What generated code and the other headers call in the runtime. Programs do not use these names themselves.
 #pragma once
 #include <stdbool.h>
-#include <stdint.h>
 
 #include "api.h"
 #include "program.h"
@@ -10,6 +9,8 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef __UINT64_TYPE__ cuda_cpu_bits;
 
 // Launches. As under nvcc, <<< >>> sets a configuration aside, and the kernel's stub picks it up.
 
@@ -35,7 +36,7 @@ void *cuda_cpu_dynamic_shared(void);
 enum { CUDA_CPU_SHARED_ADDRESSES = 1 << 28 };
 extern __thread char *cuda_cpu_shared_memory;
 static inline bool cuda_cpu_is_shared(const volatile void *address) {
-    return (uintptr_t)address - (uintptr_t)cuda_cpu_shared_memory < CUDA_CPU_SHARED_ADDRESSES;
+    return (size_t)address - (size_t)cuda_cpu_shared_memory < CUDA_CPU_SHARED_ADDRESSES;
 }
 
 // Threads that wait for each other
@@ -58,8 +59,8 @@ enum cuda_cpu_warp_function {
     CUDA_CPU_MATRIX_ACCESS,
     CUDA_CPU_MATRIX_PRODUCT
 };
-uint64_t cuda_cpu_warp(enum cuda_cpu_warp_function function, unsigned mask, uint64_t value, unsigned operand,
-                       int width);
+cuda_cpu_bits cuda_cpu_warp(enum cuda_cpu_warp_function function, unsigned mask, cuda_cpu_bits value, unsigned operand,
+                            int width);
 void cuda_cpu_syncwarp(unsigned mask);
 unsigned cuda_cpu_active_mask(void);
 int cuda_cpu_barrier(int vote);  // returns how many threads voted
@@ -78,8 +79,8 @@ long cuda_cpu_clock(void);
 
 // Half precision and tensor cores
 
-float cuda_cpu_half_to_float(uint16_t bits);
-uint16_t cuda_cpu_half_from_double(double value, int rounding);  // FE_TONEAREST and the like
+float cuda_cpu_half_to_float(unsigned short bits);
+unsigned short cuda_cpu_half_from_double(double value, int rounding);  // FE_TONEAREST and the like
 
 void cuda_cpu_matrix_load(void *elements, const void *memory, unsigned stride, size_t element_size, bool column_major);
 void cuda_cpu_matrix_store(void *memory, const float *elements, unsigned stride, bool column_major);
@@ -96,8 +97,8 @@ enum cuda_cpu_atomic_function {
     CUDA_CPU_EXCHANGE,
     CUDA_CPU_COMPARE_AND_SWAP
 };
-uint64_t cuda_cpu_atomic_load(const void *address, size_t size);
-void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits, enum cuda_cpu_atomic_function function,
+cuda_cpu_bits cuda_cpu_atomic_load(const void *address, size_t size);
+void cuda_cpu_atomic_store(void *address, size_t size, cuda_cpu_bits bits, enum cuda_cpu_atomic_function function,
                            bool one_block);
 
 void cuda_cpu_begin_use(unsigned use);

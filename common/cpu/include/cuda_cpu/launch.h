@@ -2,7 +2,6 @@
 #pragma once
 #include "hooks.h"
 #include "threads.h"
-#include "types.h"
 
 namespace cuda_cpu {
 
@@ -19,20 +18,20 @@ struct Configuration : cuda_cpu_configuration {
 // address, so the kernel is called as if it took that.
 template <class T>
 constexpr bool passed_by_address =
-    !__has_trivial_destructor(T) ||
-    !(__is_trivially_constructible(T, const T &) || __is_trivially_constructible(T, T &&)) ||
-    __is_constructible(T, const T &) != __is_trivially_constructible(T, const T &) ||
-    __is_constructible(T, T &&) != __is_trivially_constructible(T, T &&);
+    !std::is_reference_v<T> && (!std::is_trivially_destructible_v<T> ||
+                                std::is_copy_constructible_v<T> != std::is_trivially_copy_constructible_v<T> ||
+                                !std::is_trivially_move_constructible_v<T>);
 
 template <class T>
 struct Bytes {
     alignas(T) char bytes[sizeof(T)];
     CUDA_CPU_INLINE explicit Bytes(const T &value) {
         __builtin_memcpy(bytes, (const void *)__builtin_addressof(value), sizeof bytes);
-        if (is_pointer<T>) {
-            cuda_cpu_pass_pointers(bytes, sizeof bytes,
-                                   is_function_pointer<T> ? CUDA_CPU_FUNCTION_POINTER : CUDA_CPU_DATA_POINTER);
-        } else if (__is_class(T) && alignof(T) >= alignof(void *)) {
+        if (std::is_pointer_v<T>) {
+            cuda_cpu_pass_pointers(
+                bytes, sizeof bytes,
+                std::is_function_v<std::remove_pointer_t<T>> ? CUDA_CPU_FUNCTION_POINTER : CUDA_CPU_DATA_POINTER);
+        } else if (std::is_class_v<T> && alignof(T) >= alignof(void *)) {
             cuda_cpu_pass_pointers(bytes, sizeof bytes, CUDA_CPU_MAY_HOLD_POINTERS);
         }
     }

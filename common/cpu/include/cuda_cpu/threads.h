@@ -27,14 +27,14 @@ CUDA_CPU_INTRINSIC long long clock64() { return cuda_cpu_clock(); }
 namespace cuda_cpu {
 
 template <class T>
-CUDA_CPU_UNWATCHED uint64_t bits_of(T value) {
-    static_assert(sizeof(T) <= sizeof(uint64_t), "a warp function or an atomic moves at most 8 bytes");
-    uint64_t bits = 0;
+CUDA_CPU_UNWATCHED cuda_cpu_bits bits_of(T value) {
+    static_assert(sizeof(T) <= sizeof(cuda_cpu_bits), "a warp function or an atomic moves at most 8 bytes");
+    cuda_cpu_bits bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
     return bits;
 }
 template <class T>
-CUDA_CPU_UNWATCHED T from_bits(uint64_t bits) {
+CUDA_CPU_UNWATCHED T from_bits(cuda_cpu_bits bits) {
     T value;
     __builtin_memcpy((void *)&value, &bits, sizeof value);
     return value;

@@ -1,7 +1,7 @@
 // float4, int2 and the other vector types, with CUDA's alignments.
 #pragma once
 #include "api.h"
-#include "types.h"
+#include "atomics.h"
 
 // clang checks a struct's alignment when it is passed to a constructor, but not when it is copied trivially.
 #if defined(__clang__) && defined(CUDA_ON_CPU_CHECK) && !defined(CUDA_CPU_OUTLINE)

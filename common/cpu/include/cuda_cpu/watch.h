@@ -1,7 +1,6 @@
 // What ../../frontend adds to a checking build, to tell the runtime what the compiler's own reports leave out.
 #pragma once
 #include "hooks.h"
-#include "types.h"
 
 #ifdef CUDA_ON_CPU_CHECK
 namespace cuda_cpu {
@@ -19,14 +18,15 @@ struct Watch {
 
 // A thread's variable, moved to where an overrun meets no other. One that is large, or may know its own address, stays.
 template <class T, bool unset,
-          bool moves = (unset ? __has_trivial_constructor(T) : __is_trivial(T)) && __has_trivial_destructor(T) &&
+          bool moves = (unset ? std::is_trivially_default_constructible_v<T>
+                              : std::is_trivial_v<T>)&&std::is_trivially_destructible_v<T> &&
                        sizeof(T) <= 4096>
 struct Local {
     enum { MARGIN = 128 };
     alignas(T) alignas(16) char room[MARGIN + sizeof(T) + MARGIN];
     Watch watch;
     CUDA_CPU_UNWATCHED Local(T &declared, const char *name)
-        : watch(room + MARGIN, sizeof(T), name, MARGIN, unset && !__is_empty(T)) {
+        : watch(room + MARGIN, sizeof(T), name, MARGIN, unset && !std::is_empty_v<T>) {
         if (!unset) __builtin_memcpy(room + MARGIN, (const void *)__builtin_addressof(declared), sizeof(T));
     }
     CUDA_CPU_UNWATCHED T &variable() { return *(T *)(room + MARGIN); }
@@ -36,7 +36,7 @@ struct Local<T, unset, false> {
     Watch watch;
     CUDA_CPU_UNWATCHED Local(T &declared, const char *name)
         : watch(__builtin_addressof(declared), sizeof(T), name, 0,
-                unset && __has_trivial_constructor(T) && !__is_empty(T)) {}
+                unset && std::is_trivially_default_constructible_v<T> && !std::is_empty_v<T>) {}
     CUDA_CPU_UNWATCHED T &variable() { return *(T *)watch.address; }
 };
 
@@ -47,7 +47,8 @@ CUDA_CPU_INLINE T &named(T &element, const char *name) {
 }
 
 // gcc does not report the load in f(array[i]) when f takes a struct by value. It reports this one.
-template <class T, typename only_if<(__is_class(T) || __is_union(T)) && __is_trivially_constructible(T, T &)>::type = 0>
+template <class T, std::enable_if_t<
+                       (std::is_class_v<T> || std::is_union_v<T>)&&std::is_trivially_constructible_v<T, T &>, int> = 0>
 CUDA_CPU_INLINE T loaded(T &value) {
     return value;
 }
@@ -59,8 +60,8 @@ CUDA_CPU_INLINE T &&loaded(T &&value) {
 template <class T>
 CUDA_CPU_UNWATCHED cuda_cpu_print_argument describe(const T &) {
     using Argument = cuda_cpu_print_argument;
-    if (__is_class(T) || __is_union(T)) return {Argument::CUDA_CPU_STRUCT, sizeof(T), nullptr};
-    return {is_real<T> ? Argument::CUDA_CPU_REAL : Argument::CUDA_CPU_INTEGER, sizeof(T), nullptr};
+    if (std::is_class_v<T> || std::is_union_v<T>) return {Argument::CUDA_CPU_STRUCT, sizeof(T), nullptr};
+    return {std::is_floating_point_v<T> ? Argument::CUDA_CPU_REAL : Argument::CUDA_CPU_INTEGER, sizeof(T), nullptr};
 }
 template <class T>
 CUDA_CPU_UNWATCHED cuda_cpu_print_argument describe(T *pointer) {
@@ -76,7 +77,7 @@ CUDA_CPU_INLINE int checked_printf(const char *format, Types... values) {
 
 template <class T>
 constexpr size_t element_size(const T *) {
-    return __is_class(T) ? 1 : sizeof(T);
+    return std::is_arithmetic_v<T> ? sizeof(T) : 1;
 }
 constexpr size_t element_size(const void *) { return 1; }
 
@@ -85,17 +86,17 @@ constexpr size_t element_size(const void *) { return 1; }
 // These see the value before it is cut down to a byte.
 template <class T, class Value>
 CUDA_CPU_INLINE cudaError_t cudaMemset(T *to, Value value, size_t size) {
-    cuda_cpu_filling(value, cuda_cpu::is_real<Value>, cuda_cpu::element_size(to));
+    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_size(to));
     return cudaMemset((void *)to, (int)value, size);
 }
 template <class T, class Value>
 CUDA_CPU_INLINE cudaError_t cudaMemsetAsync(T *to, Value value, size_t size, cudaStream_t stream = 0) {
-    cuda_cpu_filling(value, cuda_cpu::is_real<Value>, cuda_cpu::element_size(to));
+    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_size(to));
     return cudaMemsetAsync((void *)to, (int)value, size, stream);
 }
 template <class T, class Value>
 CUDA_CPU_INLINE cudaError_t cudaMemset2D(T *to, size_t pitch, Value value, size_t width, size_t height) {
-    cuda_cpu_filling(value, cuda_cpu::is_real<Value>, cuda_cpu::element_size(to));
+    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_size(to));
     return cudaMemset2D((void *)to, pitch, (int)value, width, height);
 }
 #endif

@@ -74,6 +74,41 @@ finds_nothing() { every_case_passes check "$1" "check: 0 errors, 0 warnings"; }
     [[ $stderr == *"Seen 64 times"*"check: 1 error, 0 warnings" ]]
 }
 
+@test "one mistake is one finding, and the advice fits it" {
+    cd "$BATS_TEST_TMPDIR"
+    run_source check <<'CUDA'
+__global__ void last_warp() {
+    __shared__ volatile int sums[64];
+    sums[threadIdx.x] = sums[threadIdx.x + 32] = 1;
+    __syncthreads();
+    sums[threadIdx.x] += sums[threadIdx.x + 4];
+    sums[threadIdx.x] += sums[threadIdx.x + 2];
+    sums[threadIdx.x] += sums[threadIdx.x + 1];
+}
+__global__ void next_turn(int *out) {
+    __shared__ int tile[2];
+    for (int turn = 0; turn < 2; turn++) {
+        tile[threadIdx.x] = turn;
+        __syncthreads();
+        out[threadIdx.x] = tile[0] + tile[1];
+    }
+}
+__global__ void overflow(int *out, int n) { out[n * n] = 1; }
+int main() {
+    int *out, row[2] = {};
+    cudaMalloc(&out, 1024);
+    last_warp<<<1, 32>>>();
+    next_turn<<<1, 2>>>(out);
+    cudaMemcpy(out + 512, row, sizeof row, cudaMemcpyHostToDevice);
+    overflow<<<1, 1>>>(out, 50000);
+}
+CUDA
+    [[ $stderr == *'Put __syncwarp() between the two'*'also on lines 6, 7.'*'check: 4 errors, 0 warnings' ]]
+    [[ $stderr == *"as in a loop's next turn"*'Put a second __syncthreads() after the reads'* ]]
+    [[ $stderr == *'cudaMemcpy starts outside the memory, at byte 2048 of the 1024 bytes'*'counts elements'* ]]
+    [[ $stderr == *'works out 50000 * 50000'*'Widen one operand first'* && $stderr != *Guard* ]]
+}
+
 @test "warnings do not fail the run, even when there are too many to show" {
     cd "$BATS_TEST_TMPDIR"
     {

@@ -113,7 +113,7 @@ CUDA
 
 @test "a kernel prints what follows a null character" {
     echo '__global__ void k() { printf("a%cb", 0); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >mine.cu
-    cpu_compile fast mine.cu ./mine
+    cpu_compile fast mine.cu ./mine -include stdio.h
     ./mine >printed
     [[ $(tr '\0' 0 <printed) == a0b ]]
 }
@@ -133,7 +133,7 @@ int main(int, char **argv) {
     puts(cudaGetErrorName(cudaDeviceSynchronize()));
 }
 CUDA
-    cpu_compile fast mine.cu ./mine
+    cpu_compile fast mine.cu ./mine -include stdio.h
     run --separate-stderr ./mine host
     [[ $output == cudaErrorIllegalAddress && $stderr == "mine.cu:1: error: host pointer used in a kernel"* ]]
     run --separate-stderr ./mine device
@@ -165,6 +165,7 @@ CUDA
 @test "what the back end lacks is named, with its line" {
     refuses '*mine.cu:2: error: *inline PTX*' <<<$'\n__global__ void k(int *p) { asm volatile("mov.u32 %0, %laneid;" : "=r"(*p)); }'
     refuses '*mine.cu:1: error: *dynamic parallelism*' <<<'__global__ void k() { k<<<1, 1>>>(); }'
+    refuses '*mine.cu:2: error: unmatched bracket*' <<<$'int main() {\nif (true {}\n}'
     refuses '*cudaGraph_t*does not support it*' <<<'int main() { cudaGraph_t graph; }'
     refuses '*cublas_v2.h*docs/cpu.md*' <<<'#include <cublas_v2.h>'
     refuses '*grid.sync()*' <<<$'#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }'
@@ -174,6 +175,74 @@ CUDA
 @test "an ordinary mistake gets the compiler's message and no blame on the back end" {
     refuses '*mine.cu:3:*cuont*' <<<$'__global__ void k() {\n__shared__ int a[4];\na[0] = cuont;\n}'
     [[ $output != *"does not support"* ]]
+    refuses '*mine.cu:1:*printf*' <<<'int main() { printf("nvcc wants stdio.h too"); }'
+}
+
+@test "device memory stays closed to the host after thousands of launches" {
+    run_source fast <<'CUDA'
+__global__ void count(int *n) { ++*n; }
+int main() {
+    int *n;
+    cudaMalloc(&n, 64 << 20);
+    cudaMemset(n, 0, 64 << 20);
+    for (int i = 0; i < 8000; i++) count<<<1, 1>>>(n), cudaDeviceSynchronize();
+    printf("%d", *n);
+}
+CUDA
+    [[ $status -eq 139 && $stderr == "mine.cu:7: error: device pointer used on the host"* ]]
+}
+
+@test "a fast build faults on a host pointer inside an argument, and fuses a * b + c on the device alone" {
+    run_source fast <<'CUDA'
+struct Span { int length, *start; };
+__global__ void store(Span span) { *span.start = span.length; }
+__host__ __device__ float square_less_one(float x) { return x * x - 1; }
+__global__ void compare(float x, float on_host) { printf("%s ", square_less_one(x) == on_host ? "same" : "fused"); }
+int main(int one, char **) {
+    float x = one + 0x1p-12F;
+    compare<<<1, 1>>>(x, square_less_one(x));
+    store<<<1, 1>>>({1, &one});
+    puts(cudaGetErrorName(cudaDeviceSynchronize()));
+}
+CUDA
+    [[ $output == *cudaErrorIllegalAddress && $stderr == "mine.cu:2: error: host pointer used in a kernel"* ]]
+    if [[ $(uname -m) != x86_64 ]] || grep -qw fma /proc/cpuinfo; then [[ $output == fused* ]]; fi
+}
+
+# Each thread ends well within the limit, and the block takes many times as long.
+@test "a slow block is not called stuck while its threads keep ending, and says how it is getting on, on a terminal only" {
+    CUDA_CPU_TIMEOUT=0.5 run_source fast <<'CUDA'
+__global__ void dawdle() { for (long start = clock(); clock() - start < 10000000;) continue; }
+int main(int, char **argv) { dawdle<<<1, argv[1] ? 230 : 100>>>(); puts(cudaGetErrorName(cudaDeviceSynchronize())); }
+CUDA
+    [[ $output == cudaSuccess && -z $stderr ]]
+    need_program script
+    run -0 script -qec './mine longer' /dev/null
+    [[ $output == *'dawdle: '[1-9]*'% done on the CPU, about '*' s left'*$'\r\e[K'cudaSuccess* ]]
+}
+
+@test "programs build, run and are checked under the limits that clusters set, and with no TMPDIR" {
+    cat >mine.cu <<'CUDA'
+__global__ void meet(int *out) { __syncthreads(); out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+int main() {
+    int *out;
+    if (cudaMalloc(&out, 100 << 20) != cudaSuccess) return 1;
+    meet<<<64, 1024>>>(out);
+    return cudaDeviceSynchronize();
+}
+CUDA
+    limited() { (ulimit -v 6000000 && ulimit -s "$(ulimit -Hs)" && TMPDIR=/absent CUDA_CPU_CORES=16 "$@"); }
+    for mode in fast check; do
+        run -0 limited cpu_compile $mode mine.cu ./mine
+        run -0 limited ./mine
+    done
+}
+
+@test "a machine that cannot compile is told apart from a wrong program" {
+    echo 'int main() {}' >mine.cu
+    no_room() { (ulimit -f 64 && cpu_compile fast mine.cu ./mine); }
+    run -3 no_room
+    [[ $output == *'This machine could not compile the program.'* && $(echo mine*) == mine.cu ]]
 }
 
 @test "compile.sh refuses bad usage, a missing file, and to overwrite the source" {
@@ -190,7 +259,7 @@ CUDA
     mkdir -p lessons/one common build
     cp -Rp "$ROOT/common/cpu" common/
     cp -Rp "$BUILD/cpu-runtime" build/
-    echo 'int main() { printf("%d", N); }' >lessons/one/main.cu
+    printf '#include <stdio.h>\nint main() { printf("%%d", N); }' >lessons/one/main.cu
     build() { make -s -f common/cpu/rules.mk BUILD=build CXX="${CXX:-c++}" build/cpu/one "$@"; }
     run -0 --separate-stderr build CPPFLAGS=-DN=1
     [[ -z $output && $(build/cpu/one) == 1 ]]

@@ -16,7 +16,7 @@ nvcc=$(find_nvcc) || exit 0
 mkdir "$folder"
 
 # nvcc hands its paths to a shell, so it is shown links with plain names. The #line keeps the real one in its messages.
-flags=(-arch=sm_90 -cubin --extended-lambda -w -Xptxas -v)
+flags=(-arch=sm_90 -c --extended-lambda -w -Xptxas -v)
 for flag in "-I$(dirname -- "$source")" "$@"; do
     if [[ $flag == -I* ]]; then
         ln -s "$(realpath -m -- "${flag#-I}")" "$folder/include${#flags[@]}"
@@ -34,7 +34,7 @@ ask() { "$nvcc" ${1:+-ccbin "$1"} "${flags[@]}" program.cu >said.txt 2>&1; }
 status=0
 if ! ask "${CCBIN:-}"; then
     touch nothing.cu
-    host=$(compile_with_accepted_host "$nvcc" -arch=sm_90 -cubin nothing.cu 2>/dev/null) || exit 0
+    host=$(compile_with_accepted_host "$nvcc" -arch=sm_90 -c nothing.cu 2>/dev/null) || exit 0
     [[ $host != "${CCBIN:-}" ]] && ask "$host" || status=1
 fi
 cat said.txt

@@ -59,6 +59,6 @@ every_case_passes() {
 # Compiles the program on stdin, as mine.cu in the current folder, and runs it: run_source MODE [ARG...]
 run_source() {
     cat >mine.cu
-    cpu_compile "$1" mine.cu ./mine
+    cpu_compile "$1" mine.cu ./mine -include stdio.h
     run --separate-stderr ./mine "${@:2}"
 }

@@ -261,6 +261,103 @@ CASE(large_locals_and_device_heap) {
     EXPECT(fetch(out + 3) == LOCALS + 2);
 }
 
+#ifdef __CUDA_ARCH__
+#define SIDE 40
+#else
+#define SIDE 2
+#endif
+__host__ __device__ int side() { return SIDE; }
+template <class T> __host__ __device__ T place() {
+#ifdef __CUDA_ARCH__
+    return threadIdx.x + 100;
+#else
+    return atoi("200");
+#endif
+}
+__host__ __device__ int count_calls() { static int calls; return ++calls; }
+__global__ void both_sides(int *out, int from_host) { *out = side() + place<int>() + count_calls() + from_host; }
+CASE(each_side_has_its_own_code) {
+    int *out = zeroed_on_device<int>(1);
+    count_calls();
+    both_sides<<<1, 1>>>(out, side() + place<int>() + count_calls());
+    EXPECT(fetch(out) == 141 + 204);
+}
+
+constexpr int FORTY = 40;
+__device__ int in_brackets(FORTY);
+extern __shared__ int declared_twice[];
+extern __shared__ int declared_twice[];
+struct Pool {
+    int kept;
+    __device__ void free(int value) { kept = value + clock() + printf(); }
+    __device__ int clock() { return 1; }
+    __device__ int printf() { return 0; }
+};
+template <bool SMALL> __global__ void names_in_scope(int *out, float, int (*)[2]) {
+    __shared__ int shared;
+    int first,second,*third = &second;
+    first = declared_twice[0] = shared = in_brackets;
+    decltype(shared) copy = first;
+    copy++;
+    Pool pool;
+    pool.free(shared);
+    for (int i, j = 0; j < 1; j++) i = pool.kept, *third = i;
+    while (bool more{second < 42}) second += more;
+    *out = second + SMALL;
+}
+CASE(names_mean_what_is_in_scope) {
+    int *out = zeroed_on_device<int>(1);
+    constexpr int N = 3;
+    names_in_scope<N <= 4><<<1, 1, 4>>>(out, 0, 0);
+    EXPECT(fetch(out) == 43);
+    names_in_scope<4 < N><<<N < 4, 1, 4>>>(out, {}, {});
+    EXPECT(fetch(out) == 42);
+}
+
+struct Owner {
+    int *memory = zeroed_on_device<int>(1), *copies;
+    explicit Owner(int *copies) : copies(copies) {}
+    Owner(const Owner &other) : memory(other.memory), copies(other.copies) { ++*copies; }
+    ~Owner() { --*copies; }
+};
+template <class... Numbers> __global__ void add_all(Owner owner, Numbers... numbers) { *owner.memory = (numbers + ...); }
+struct Polynomial { int degree; };
+__device__ Polynomial operator*(Polynomial p, Polynomial q) { return q.degree ? Polynomial{p.degree + 1} * Polynomial{q.degree - 1} : p; }
+CASE(arguments_with_destructors_and_packs) {
+    int copies = 1, *out;
+    {
+        Owner owner(&copies);
+        add_all<<<2, 2>>>(owner, 1, 2.0, 'a');
+        EXPECT(fetch(out = owner.memory) == 100 && copies == 1);
+    }
+    apply<<<1, 1>>>(out, [] __device__(int x) mutable -> int { return (Polynomial{x} * Polynomial{2}).degree; });
+    apply<<<1, 1>>>(out, [] __device__(int x) { return -x; });
+    EXPECT(fetch(out) == -102);
+}
+
+__global__ void multiply_and_add(float *out, float x) { out[0] = __fadd_rn(__fmul_rn(x, x), -1), out[1] = __powf(-x, 2); }
+CASE(intrinsics_keep_their_rounding) {
+    float *out = zeroed_on_device<float>(2), x = 1 + 0x1p-12F;
+    multiply_and_add<<<1, 1>>>(out, x);
+    EXPECT(fetch(out) == 0x1p-11F && isnan(fetch(out + 1)));
+}
+
+__device__ int first_value = 3;
+__global__ void square_with_help(int *out) { *out = through_own_tile(*out); }
+__global__ void change_first_value() { first_value++; }
+CASE(reset_restores_variables_and_limits) {
+    int value;
+    size_t heap;
+    cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20);
+    change_first_value<<<1, 1>>>();
+    cudaDeviceReset();
+    cudaMemcpyFromSymbol(&value, first_value, sizeof value);
+    cudaDeviceGetLimit(&heap, cudaLimitMallocHeapSize);
+    cudaFuncAttributes attributes;
+    cudaFuncGetAttributes(&attributes, square_with_help);
+    EXPECT(value == 3 && heap == 8 << 20 && attributes.sharedSizeBytes == 128);
+}
+
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 600
 __global__ void by_architecture(int *out) { *out = 1; }
 #else

@@ -10,8 +10,10 @@ static LIST(struct opening) open;
 static struct opening *innermost(void) { return &open.items[open.count - 1]; }
 
 static bool opens_angle(int i) {
-    return is(i, "<") && (tokens[i - 1].name->is_template || (is_name(i - 1) && is(i - 2, "template")) ||
-                          is_any(i - 1, "template static_cast const_cast reinterpret_cast dynamic_cast"));
+    bool follows_captures = is(i - 1, "]") && is_any(i + 1, "class typename");
+    return is(i, "<") &&
+           (follows_captures || tokens[i - 1].name->is_template || (is_name(i - 1) && is(i - 2, "template")) ||
+            is_any(i - 1, "template static_cast const_cast reinterpret_cast dynamic_cast"));
 }
 
 static void close_angle(int i) {

@@ -83,7 +83,7 @@ void rewrite_calls(void) {
         const struct name *name = tokens[call->name].name;
         int opening = is(call->name + 1, "(") ? call->name + 1 : stride(call->name + 1);
         if (!is(opening, "(") || tokens[call->name].replacement || (options.device && !call->on_device)) continue;
-        if (is(call->name, "printf") && !name->declarations) check_format(call->name);
+        if (is(call->name, "printf") && name->in_library && !name->declarations) check_format(call->name);
         if (options.device && !options.clang) load_arguments(opening, name->by_value & ~name->not_by_value);
     }
 }

@@ -57,15 +57,6 @@ enum word {
 
 enum space { ON_HOST, ON_BOTH, ON_DEVICE, IN_KERNEL };
 
-// A function that has been declared, and may be defined or overridden later.
-struct prototype {
-    const struct name *owner;
-    uint64_t signature;
-    enum space space;
-    bool is_virtual;
-    int bounds;
-};
-
 // Each spelling is stored once, with what is known of all the things that go by it.
 struct name {
     const char *text;
@@ -76,10 +67,9 @@ struct name {
     bool in_library;   // a system header calls or declares a function of that name, or it is such a header's name
     bool is_volatile;  // a variable, member or type of that name is
     // Counts, in the program's own files. The second leaves out those in functions, and the last three are among it.
-    unsigned declarations, outer_declarations, kernels, host_constexprs, host_tables;
+    unsigned declarations, outer_declarations, kernels, host_functions, host_tables;
     bool runs_code_when_made;         // a class whose default constructor is not empty
     uint32_t by_value, not_by_value;  // which parameters may be structs that are copied
-    LIST(struct prototype) prototypes;
 };
 
 struct symbol {
@@ -228,8 +218,29 @@ struct function {
 };
 static inline bool in_device_code(void) { return context.function && context.function->space != ON_HOST; }
 void declare_function(const struct specifiers *specifiers, const struct declarator *declarator, enum place place);
-int read_lambda(int opening);  // returns the token after it, or 0 if it is none
+void read_body(struct function *function, const parameter_list *parameters, int initialisers);
+bool has_decltype_auto(int first, int end);
+bool needs_inlining(enum space space, unsigned words, const parameter_list *parameters);
+int mark_for(enum space space);
 extern bool has_empty_constructor, has_bit_fields;
+
+// prototypes.c
+
+// What is known of a function from all its declarations so far.
+struct prototype {
+    const struct name *name, *owner;
+    uint64_t signature;
+    enum space space;
+    bool is_virtual;
+    int bounds;
+};
+enum space space_for(unsigned words, enum space otherwise);
+struct prototype reconcile(const struct specifiers *specifiers, const struct declarator *declarator, enum place place,
+                           const parameter_list *parameters);
+
+// lambdas.c
+
+int read_lambda(int opening);  // returns the token after it, or 0 if it is none
 
 // kernels.c
 

@@ -1,11 +1,12 @@
 // What nvcc refuses, where a name or a keyword is enough to tell. Calls and variables in general are for ../join, which
-// sees the overloads that the compiler chose. The rules here cover what the compiler would fold away before that.
+// sees the overloads that the compiler chose. The rules here cover what the compiler would fold away before that:
+// a constexpr call, a constant table's element, a branch that is never taken.
 #include "frontend.h"
 
 // Names whose meaning depends on all that the program declares, so they are judged at the end.
 struct mention {
     int token;
-    bool only_on_device;
+    bool only_on_device, in_template;
     const struct symbol *symbol;
 };
 static LIST(struct mention) mentions;
@@ -24,13 +25,13 @@ static const struct {
 
 // An empty asm statement only restrains the compiler, and means the same everywhere.
 static void check_assembly(int i) {
-    while (word_at(i + 1) && i < token_count) i++;
+    i += !!(word_at(i + 1) & (VOLATILE | INLINE));
     if (is(i + 1, "(") && (!is(i + 2, "\"\"") || tokens[i + 3].kind == LITERAL))
         unsupported(i, "inline PTX", "Put it under #ifndef CUDA_ON_CPU. ");
 }
 
-static void refuse_constexpr_call(int i, const char *cure) {
-    complain(i, "host function called from device code", "`%s` is constexpr, but it is still the host's.\n%s",
+static void refuse_call(int i, const char *cure) {
+    complain(i, "host function called from device code", "This code runs on the GPU, and `%s` only on the host.\n%s",
              text_at(i), cure);
 }
 
@@ -38,11 +39,10 @@ static void check_standard_call(int i) {
     int class = tokens[i - 2].angle ? tokens[i - 2].angle - 1 : i - 2;
     if (!is(i - 1, "::") || !is_any(i + 1, "( <")) return;
     if (is(class, "numeric_limits") && is(i + 1, "("))
-        refuse_constexpr_call(i,
-                              "Use FLT_MAX, INFINITY, INT_MAX and the like, or keep the value in a constexpr variable "
-                              "outside the function.");
-    if (is(class, "std") && is_any(i, "min max"))
-        refuse_constexpr_call(i, "Leave out std::, for CUDA's own min and max.");
+        refuse_call(i,
+                    "Use FLT_MAX, INFINITY, INT_MAX and the like, or keep the value in a constexpr variable "
+                    "outside the function.");
+    if (is(class, "std") && is_any(i, "min max")) refuse_call(i, "Leave out std::, for CUDA's own min and max.");
 }
 
 static void check_on_device(int i, bool is_evaluated) {
@@ -73,7 +73,8 @@ void check_token(int i, bool is_evaluated) {
     bool on_device = options.device && in_device_code();
     if (on_device) check_on_device(i, is_evaluated);
     if (is_name(i) && is_evaluated)
-        APPEND(mentions, (struct mention){i, on_device && context.function->space != ON_BOTH, tokens[i].name->symbol});
+        APPEND(mentions, (struct mention){i, on_device && context.function->space != ON_BOTH, context.in_template,
+                                          tokens[i].name->symbol});
 }
 
 static void check_mention(const struct mention *mention) {
@@ -85,10 +86,11 @@ static void check_mention(const struct mention *mention) {
     }
     const struct symbol *symbol = mention->symbol;
     if (!mention->only_on_device || !symbol || is_any(i - 1, ". ->")) return;
-    if (symbol->kind == FUNCTION && name->host_constexprs && name->host_constexprs == name->outer_declarations &&
-        !name->in_library && is(i + 1, "("))
-        refuse_constexpr_call(
-            i, "Mark it __host__ __device__, or keep its result in a constexpr variable outside the function.");
+    bool is_host_call = symbol->kind == FUNCTION && name->host_functions &&
+                        name->host_functions == name->outer_declarations && !name->in_library && is(i + 1, "(");
+    // A template's call may never be made at all.
+    if (is_host_call && (symbol->words & CONSTEXPR || !mention->in_template))
+        refuse_call(i, "Mark it __device__, or __host__ __device__ if the host calls it too.");
     if (symbol->is_host_table && name->host_tables == name->outer_declarations && is(i + 1, "["))
         complain(i, "host variable used in device code",
                  "`%s` lies in the host's memory, although it is constant.\nDeclare it __constant__ or __device__.",

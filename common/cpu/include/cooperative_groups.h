@@ -1,6 +1,8 @@
 // The basic cooperative groups: the block, tiles of a warp, the active lanes, and ranks in the grid.
 #pragma once
 #include <assert.h>
+#include <stdint.h>
+#include <stdio.h>
 
 #include "cuda_runtime.h"
 

@@ -1,11 +1,10 @@
 // Stands in for NVIDIA's header when a CUDA program is compiled for the CPU. Like nvcc, compile.sh includes it
 // in every program.
 #pragma once
-// These come with NVIDIA's too. <stdint.h> does not.
+// These come with NVIDIA's too. <stdio.h> and <stdint.h> do not.
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>

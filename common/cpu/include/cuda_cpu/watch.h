@@ -72,7 +72,7 @@ template <class... Types>
 CUDA_CPU_INLINE int checked_printf(const char *format, Types... values) {
     const cuda_cpu_print_argument arguments[] = {describe(values)..., {}};
     cuda_cpu_printing(format, arguments, sizeof...(Types));
-    return (printf)(format, values..., 0);
+    return __builtin_printf(format, values..., 0);
 }
 
 template <class T>

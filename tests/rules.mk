@@ -28,7 +28,7 @@ lint-shell:
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Wno-unknown-pragmas -Werror
 STRICT_NVCC = $(GPU_NVCC) -Werror all-warnings $(addprefix -Xcompiler=,$(WARNINGS)) -gencode=arch=compute_75,code=sm_75
 TIDY = clang-tidy 2> >(grep -v ' generated\.$$' >&2) --quiet
-TIDY_CUDA = BUILD=$(BUILD) CXX=tests/lint/tidy.sh common/cpu/compile.sh fast
+TIDY_CUDA = BUILD=$(BUILD) tests/lint/as_cpp.sh clang-tidy
 
 # Lessons and test programs: nvcc and the host compiler with warnings as errors, for its default GPU and for Hopper.
 # Then clang-tidy.
@@ -37,7 +37,7 @@ lint-cuda: $(LINT_CUDA:%=$(BUILD)/lint/%.ok)
 $(BUILD)/lint/%.cu.ok: %.cu $(RACE_HEADERS) $(wildcard lessons/*/main.cu) .clang-tidy $(GPU_NVCC) | cpu-runtime
 	@mkdir -p $(@D)
 	@$(STRICT_NVCC) -gencode=arch=compute_90a,code=sm_90a -c $< -o $(@:.ok=.o)
-	@$(TIDY_CUDA) $< $(@:.ok=.o)
+	@$(TIDY_CUDA) $<
 	@touch $@
 
 lint-c:

@@ -56,35 +56,33 @@ $(BUILD)/cpu/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/fast.a
 $(BUILD)/check/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/check.a
 	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPPFLAGS) $(CXXFLAGS)
 
-.PHONY: bench-cpu lint-cpu lint-cpu-runtime lint-cpu-headers lint-cpu-programs
+.PHONY: bench-cpu lint-cpu lint-cpu-headers lint-cpu-programs
 
 bench-cpu: cpu-runtime check-runtime
 	@for mode in fast check; do \
 	    echo "== $$mode" && $(CPU_COMPILE) $$mode tests/bench/cpu.cu $(CPU_RUNTIME)/bench && $(CPU_RUNTIME)/bench || exit; \
 	done
 
-CPU_WARNINGS := -Wall -Wextra -Werror
+CPU_WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Werror
 CPU_PUBLIC_HEADERS := $(wildcard common/cpu/include/*.h common/cpu/include/cooperative_groups/*.h)
 CPU_HEADER_FLAGS := -x c++ -std=gnu++17 -Icommon/cpu/include $(addprefix -include ,$(CPU_PUBLIC_HEADERS))
-lint-cpu: lint-cpu-runtime lint-cpu-headers lint-cpu-programs
+lint-cpu: $(CPU_SOURCES:%=$(BUILD)/lint/%.ok) lint-cpu-headers lint-cpu-programs
 
-lint-cpu-runtime:
-	@for compiler in gcc clang; do \
-	    $$compiler $(CPU_RUNTIME_FLAGS) $(CPU_WARNINGS) -fsyntax-only $(CPU_FAST_SOURCES) && \
-	    $$compiler $(CPU_RUNTIME_FLAGS) $(CPU_WARNINGS) -fsyntax-only -DCUDA_ON_CPU_CHECK $(CPU_CHECK_SOURCES) || exit; \
-	done
-	@$(TIDY) $(CPU_CHECK_SOURCES) -- $(CPU_RUNTIME_FLAGS) -DCUDA_ON_CPU_CHECK
+$(BUILD)/lint/common/cpu/%.c.ok: common/cpu/%.c $(CPU_HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	@for compiler in gcc clang; do $$compiler $(CPU_RUNTIME_FLAGS) $(CPU_WARNINGS) -fsyntax-only $< || exit; done
+	@$(TIDY) $< -- $(CPU_RUNTIME_FLAGS)
+	@touch $@
 
 # Programs see these as system headers, in which compilers keep quiet, so they are also compiled on their own.
 lint-cpu-headers:
-	@for mode in -UCUDA_ON_CPU_CHECK -DCUDA_ON_CPU_CHECK; do \
+	@for mode in -UCUDA_ON_CPU_CHECK -DCUDA_ON_CPU_CHECK -DCUDA_CPU_OUTLINE; do \
 	    g++ $(CPU_HEADER_FLAGS) $(CPU_WARNINGS) $$mode -fsyntax-only /dev/null && \
 	    clang++ $(CPU_HEADER_FLAGS) $(CPU_WARNINGS) $$mode -fsyntax-only /dev/null || exit; \
 	done
 	@$(TIDY) common/cpu/include/cuda.h -- $(CPU_HEADER_FLAGS) -Wno-pragma-once-outside-header
 
-# The seeded bugs are built as the checker builds them: an optimiser would see through some.
-lint-cpu-programs: check-runtime
+lint-cpu-programs: cpu-runtime
 	@for compiler in g++ clang++; do for program in tests/cpu/*.cu tests/cpu/conformance/main.cu tests/bench/cpu.cu; do \
-	    BUILD='$(BUILD)' CXX=$$compiler common/cpu/compile.sh check $$program $(CPU_RUNTIME)/lint $(CPU_WARNINGS) || exit; \
+	    BUILD='$(BUILD)' tests/lint/as_cpp.sh $$compiler $$program $(CPU_WARNINGS) || exit; \
 	done; done

@@ -138,9 +138,8 @@ void declare_variable(const struct specifiers *specifiers, const struct declarat
                       struct symbol *symbol) {
     unsigned words = declarator->words;
     if (is_misplaced(declarator, place)) return;
-    if (place == IN_CLASS) {
-        declare_on_host(specifiers, declarator, place, symbol);
-    } else if (words & SHARED) {
+    if (place == IN_CLASS) words &= ~(SHARED | DEVICE | CONSTANT | MANAGED);  // nvcc ignores them on a member
+    if (words & SHARED) {
         declare_shared(specifiers, declarator, symbol);
     } else if (words & (DEVICE | CONSTANT | MANAGED) || (words & STATIC && in_device_code())) {
         declare_on_device(specifiers, declarator, place);

@@ -218,7 +218,7 @@ static void audit_initialisers(const struct object *outline, const struct symbol
                    short_name(symbol->name), short_name(target->name));
         } else if (is_function(symbol) && is_device_variable(target)) {
             struct place place = place_of_variable(outline, target);
-            if (strstr(place.section->name, "cuda_cpu_initialises")) report_initialiser(place, target);
+            if (place.section && strstr(place.section->name, "cuda_cpu_initialises")) report_initialiser(place, target);
         }
     }
 }

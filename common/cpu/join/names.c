@@ -42,13 +42,15 @@ bool is_constructor(const struct symbol *function) {
 char *local_type_in(const char *kernel) {
     char *name = demangled(kernel);
     remove_each(name, "(anonymous namespace)::");
-    for (char *colons = name; (colons = strstr(colons + 1, "::"));) {
+    char *type = NULL;
+    for (char *colons = name; !type && (colons = strstr(colons + 1, "::"));) {
         bool follows_function =
             colons[-1] == ')' || (colons - name > 4 && starts_with(colons - 4, "main") && strchr("< ", colons[-5]));
         if (follows_function && isalpha((unsigned char)colons[2]) && !starts_with(colons + 2, "operator"))
-            return strndup(colons + 2, strcspn(colons + 2, ",>)*"));
+            type = strndup(colons + 2, strcspn(colons + 2, ",>)*"));
     }
-    return NULL;
+    free(name);
+    return type;
 }
 
 // Each of these comes for double, and with an f for float.

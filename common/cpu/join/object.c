@@ -46,9 +46,9 @@ static void read_symbols(struct object *object) {
     const char *names = object->sections.items[table->header.sh_link].bytes;
     for (size_t i = 0; i < table->header.sh_size / sizeof(Elf64_Sym); i++) {
         Elf64_Sym entry = ((Elf64_Sym *)table->bytes)[i];
-        size_t number = entry.st_shndx == SHN_XINDEX     ? ((uint32_t *)far->bytes)[i]
-                        : entry.st_shndx < SHN_LORESERVE ? entry.st_shndx
-                                                         : 0;
+        size_t number = far && entry.st_shndx == SHN_XINDEX ? ((uint32_t *)far->bytes)[i]
+                        : entry.st_shndx < SHN_LORESERVE    ? entry.st_shndx
+                                                            : 0;
         APPEND(object->symbols,
                (struct symbol){entry, names + entry.st_name, number ? &object->sections.items[number] : NULL});
     }
@@ -57,7 +57,7 @@ static void read_symbols(struct object *object) {
 // clang calls a lambda's type 3$_0, 3$_1 and so on, in an order that differs between outputs. The front end tags them.
 static const char *without_lambda_numbers(const char *name) {
     if (!strstr(name, "$_")) return name;
-    char *plain = strdup(name), *out = plain;
+    char *plain = cpu_format("%s", name), *out = plain;
     while (*name) {
         if (starts_with(name + 1, "$_")) name += 3 + strspn(name + 3, "0123456789");
         if (*name) *out++ = *name++;

@@ -98,7 +98,7 @@ __global__ void across_warps(int *out) {
 CASE(syncwarp_across_warps) { across_warps<<<1, 64>>>(zeroed_on_device<int>(64)); }
 
 __global__ void add_one(int *value) {
-    *value += 1;  // two_streams: error: race between streams
+    *value += 1;  // two_streams, streams_far_apart: error: race between streams
 }
 CASE(two_streams) {
     int *value = zeroed_on_device<int>(1);
@@ -107,6 +107,14 @@ CASE(two_streams) {
         cudaStreamCreate(&stream);
         add_one<<<1, 1, 0, stream>>>(value);
     }
+}
+
+CASE(streams_far_apart) {
+    int *value = zeroed_on_device<int>(1);
+    cudaStream_t streams[64];
+    for (cudaStream_t &stream : streams) cudaStreamCreate(&stream);
+    add_one<<<1, 1, 0, streams[0]>>>(value);
+    add_one<<<1, 1, 0, streams[63]>>>(value);
 }
 
 __global__ void half_wait() {

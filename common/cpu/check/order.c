@@ -3,8 +3,9 @@
 
 #include "check.h"
 
-// Streams beyond this many share slots. That can hide a race between them, and cannot invent one.
-enum { SLOTS = 64 };
+// Streams that were created this many apart share a slot. That can hide a race between them, and cannot invent one.
+enum { SLOTS = 1024 };
+static int slots_used = 1;
 
 // For each slot, the start of its latest operation that is known to have finished.
 struct progress {
@@ -39,17 +40,20 @@ uint32_t cpu_tick(void) {
 }
 
 static void merge(struct progress *into, const struct progress *from) {
-    for (int slot = 0; slot < SLOTS; slot++) into->finished[slot] = larger(into->finished[slot], from->finished[slot]);
+    for (int slot = 0; slot < slots_used; slot++)
+        into->finished[slot] = larger(into->finished[slot], from->finished[slot]);
 }
 
 static bool covers(const struct progress *known, const struct progress *wanted) {
-    for (int slot = 0; slot < SLOTS; slot++) {
+    for (int slot = 0; slot < slots_used; slot++) {
         if (known->finished[slot] < wanted->finished[slot]) return false;
     }
     return true;
 }
 
-static unsigned slot_of(cudaStream_t stream) { return stream->id == DEFAULT_STREAM ? 0 : 1 + stream->id % (SLOTS - 1); }
+static unsigned slot_of(cudaStream_t stream) {
+    return stream->id == DEFAULT_STREAM ? 0 : 1 + (stream->id - 1) % (SLOTS - 1);
+}
 
 struct past_operation *cpu_operation_at(uint32_t time) {
     static size_t found;
@@ -73,6 +77,7 @@ void cpu_begin_operation(const struct operation *operation) {
     cpu_in_operation = true;
     cudaStream_t stream = operation->stream;
     unsigned slot = slot_of(stream);
+    slots_used = (int)larger(slots_used, slot + 1);
     cpu_streams_in_use |= slot != 0;
     running = &streams[slot];
     merge(running, &host);
@@ -80,7 +85,7 @@ void cpu_begin_operation(const struct operation *operation) {
 
     cpu_operation_start = cpu_settled_before = cpu_tick();
     running->finished[slot] = issued.finished[slot] = cpu_operation_start;
-    for (int other = 0; other < SLOTS; other++) {
+    for (int other = 0; other < slots_used; other++) {
         if (running->finished[other] < issued.finished[other])
             cpu_settled_before = smaller(cpu_settled_before, running->finished[other] + 1);
     }
@@ -99,7 +104,8 @@ static void host_catches_up(const struct progress *with) {
 void cpu_host_hears_from(uint32_t time) {
     const struct past_operation *operation = cpu_operation_at(time);
     struct progress heard = streams[operation->slot];
-    for (int slot = 0; slot < SLOTS; slot++) heard.finished[slot] = smaller(heard.finished[slot], operation->start);
+    for (int slot = 0; slot < slots_used; slot++)
+        heard.finished[slot] = smaller(heard.finished[slot], operation->start);
     host_catches_up(&heard);
 }
 

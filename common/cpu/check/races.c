@@ -222,7 +222,8 @@ void cpu_record_atomic(const struct atomic *atomic) {
 
 // Most copies follow all that came before, and can be overtaken by nothing. Those leave no record.
 void cpu_record_copy(struct region *region, size_t offset, size_t size, enum role role, const struct operation *copy) {
-    bool can_be_overtaken = !copy->blocking && (cpu_streams_in_use || !on_device(region));
+    bool can_be_overtaken = !copy->blocking && (cpu_streams_in_use || region->space == CUDA_CPU_PINNED ||
+                                                region->space == CUDA_CPU_MANAGED);
     if (!can_be_overtaken && cpu_settled_before == cpu_operation_start) return;
     visit_words(&(struct visit){region, offset, offset + size, cpu_site_number(copy->site), role, 0});
 }

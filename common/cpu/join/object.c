@@ -24,6 +24,7 @@ static struct section *section_names(const struct object *object) {
 static void read_sections(struct object *object, char *file) {
     const Elf64_Shdr *headers = (Elf64_Shdr *)(file + object->header.e_shoff);
     size_t count = object->header.e_shnum ? object->header.e_shnum : headers[0].sh_size;
+    if (!count) cpu_die("%s has no sections.", object->path);
     for (size_t i = 0; i < count; i++)
         APPEND(object->sections, (struct section){headers[i], .bytes = file + headers[i].sh_offset});
     FOR_EACH(section, object->sections) {

@@ -26,29 +26,29 @@ static const struct form {
     {"struct N { K static int f(int x) { return E; } };", "N::f(x)"},
     {"struct N { K int f(int x) const; };\nK int N::f(int x) const { return E; }", "N{}.f(x)"},
     {"struct N { K int operator()(int x) const { return E; } };", "N()(x)"},
-    {"struct N { int y; K explicit N(int x) : y{E} {} };", "N(x).y"},
+    {"struct N { int y; K explicit N(int x) : y{0} { y = E; } };", "N(x).y"},
     {"struct N { int x; K operator int() const { return E; } };", "(int)N{x}"},
     {"template <class T> struct N { T x; K T f() const { return E; } };", "N<int>{x}.f()"},
     {"K int N(int y) { auto f = [&](int x) { return E; }; return f(y); }", "N(x)"},
     {"extern \"C\" { K int N(int x) { for (;;) return E; } }", "N(x)"},
 };
 
-// Each gives 7 on the side that it is for.
+// Each gives 7 on the side that it is for. N stands for its name.
 static const struct variable {
     int side;
     const char *definition, *use;
 } variables[] = {
     {BOTH, "", "7"},
-    {BOTH, "const int v = 7;", "v"},
-    {BOTH, "constexpr double v = 7;", "(int)v"},
-    {BOTH, "enum { v = 7 };", "v"},
-    {BOTH, "__managed__ int v = 7;", "v"},
+    {BOTH, "const int N = 7;", "N"},
+    {BOTH, "constexpr double N = 7;", "(int)N"},
+    {BOTH, "enum { N = 7 };", "N"},
+    {BOTH, "__managed__ int N = 7;", "N"},
     {BOTH, "#ifdef __CUDA_ARCH__\n#define V (threadIdx.x + 7)\n#else\n#define V atoi(\"7\")\n#endif", "(int)V"},
-    {HOST, "int v = 7;", "v"},
-    {HOST, "static const int v[] = {7, 7};", "v[x % 2]"},
+    {HOST, "int N = 7;", "N"},
+    {HOST, "static const int N[] = {7, 7};", "N[x % 2]"},
     {HOST, "", "atoi(\"7\")"},
-    {DEVICE, "__device__ int v(7);", "v"},
-    {DEVICE, "static __constant__ struct { int y; } v[2] = {{7}, {7}};", "v[x % 2].y"},
+    {DEVICE, "__device__ int N(7);", "N"},
+    {DEVICE, "static __constant__ struct { int y; } N[2] = {{7}, {7}};", "N[x % 2].y"},
     {DEVICE, "", "__popc(x | 127)"},
     {DEVICE, "", "(int)blockDim.x + 6"},
 };
@@ -63,25 +63,34 @@ static void expand(FILE *out, const char *text, const char *keyword, const char 
     }
 }
 
+static void define(const char *definition, const char *keyword, const char *name, const char *value) {
+    expand(stdout, definition, keyword, name, value);
+    putchar('\n');
+}
+
+static void write_use(char call[256], const char *use, const char *name) {
+    FILE *out = fmemopen(call, 256, "w");
+    expand(out, use, "", name, "");
+    fclose(out);
+}
+
 // Prints the functions of one side, and returns the call of the outermost. Each adds 1.
 static char *print_chain(int side, int length) {
     const struct variable *variable = &PICK(variables);
     while (!suits(side, variable->side)) variable = &PICK(variables);
-    printf("namespace side%d {\n%s\n}\n", side, variable->definition);
     static char calls[3][256];
     char value[256], name[32], *call = calls[side];
-    snprintf(call, sizeof *calls, "[&] { using namespace side%d; return %s; }()", side, variable->use);
+    snprintf(name, sizeof name, "v%d", side);
+    define(variable->definition, "", name, "");
+    write_use(call, variable->use, name);
     int space = variable->side;
     for (int i = 0; i < length; i++) {
         space = space == BOTH && random() % 2 ? BOTH : random() % 9 ? side : (int)(random() % 3);
         const struct form *form = &PICK(forms);
         snprintf(value, sizeof value, "%s + 1", call);
         snprintf(name, sizeof name, "f%d_%d", side, i);
-        expand(stdout, form->definition, PICK(keywords[space]), name, value);
-        putchar('\n');
-        FILE *out = fmemopen(call, sizeof *calls, "w");
-        expand(out, form->call, "", name, "");
-        fclose(out);
+        define(form->definition, PICK(keywords[space]), name, value);
+        write_use(call, form->call, name);
     }
     return call;
 }

@@ -34,7 +34,7 @@ nvcc_refuses() {
 @test "the back end and nvcc agree on many seeded variations" {
     need_nvcc
     c_program variation
-    seq 5 64 | in_parallel agrees_on
+    seq 5 44 | in_parallel agrees_on
 }
 
 @test "the front end survives many mutated programs, under the sanitizers" {

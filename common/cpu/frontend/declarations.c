@@ -30,7 +30,6 @@ static void read_class(const struct specifiers *specifiers) {
     context.owner = tokens[specifiers->type_name].name;
     context.bases = find(specifiers->class_key, body, ":");
     context.class_body = body;
-    context.local_space = in_device_code() ? smaller(context.function->space, ON_DEVICE) : context.local_space;
     context.function = NULL;
     size_t scope = open_scope();
     read_declarations(body + 1, tokens[body].partner, IN_CLASS);

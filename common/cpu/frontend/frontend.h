@@ -168,7 +168,6 @@ extern struct context {
     struct function *function;
     struct name *owner;  // the innermost class or namespace
     int bases, class_body;
-    enum space local_space;  // where a function with no keyword runs: in a class inside a kernel, on the device
     bool in_template, in_device_variable;
     int depth;
 } context;

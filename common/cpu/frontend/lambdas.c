@@ -51,7 +51,7 @@ int read_lambda(int opening) {
     for (int i = step(opening); i < lambda.arrow; i = step(i)) claim(i);
     read_expression(opening + 1, tokens[opening].partner);
     parameter_list parameters = lambda.parameters ? read_parameters(lambda.parameters) : (parameter_list){0};
-    enum space outside = context.function ? smaller(context.function->space, ON_DEVICE) : context.local_space;
+    enum space outside = context.function ? smaller(context.function->space, ON_DEVICE) : ON_HOST;
     struct function function = {.space = space_for(lambda.words, outside), .body = lambda.body, .is_lambda = true};
     function.is_constexpr = lambda.words & CONSTEXPR || (context.function && context.function->is_constexpr);
     function.keeps_locals =

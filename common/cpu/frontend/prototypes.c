@@ -65,12 +65,8 @@ struct prototype reconcile(const struct specifiers *specifiers, const struct dec
                            const parameter_list *parameters) {
     int name = declarator->name;
     unsigned words = declarator->words;
-    struct prototype now = {tokens[name].name,
-                            declarator->owner,
-                            signature_of(declarator, parameters),
-                            space_for(words, context.local_space),
-                            words & VIRTUAL,
-                            specifiers->bounds};
+    struct prototype now = {tokens[name].name,         declarator->owner, signature_of(declarator, parameters),
+                            space_for(words, ON_HOST), words & VIRTUAL,   specifiers->bounds};
     if (words & FRIEND) return now;
     const struct prototype *earlier = find_prototype(now, now.owner);
     if (place == IN_CLASS) {

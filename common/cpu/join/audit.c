@@ -38,9 +38,23 @@ void report(struct place place, bool is_error, const char *title, const char *fo
 
 static bool is_function(const struct symbol *symbol) { return symbol->section && is_code(symbol->section); }
 
+// nvcc looks less closely at an inline or static function that nothing calls.
+static bool is_compiled(const struct symbol *function) { return ELF64_ST_BIND(function->entry.st_info) == STB_GLOBAL; }
+
 static bool has_no_mark(const struct symbol *symbol) {
     return is_function(symbol) && symbol->section->header.sh_addralign < CUDA_CPU_MARK_HOST &&
            origin_of(symbol) == OF_PROGRAM;
+}
+
+static bool sets_up_variables(const struct symbol *function) {
+    return strstr(function->name, "__static_initialization_and_destruction") ||
+           strstr(function->name, "__cxx_global_var_init") || starts_with(function->name, "_GLOBAL__sub_I");
+}
+
+// A __host__ __device__ template is the host's concern only where the host calls it.
+static bool is_audited_for_host(const struct symbol *function) {
+    if (is_marked(function, CUDA_CPU_MARK_BOTH)) return !strchr(short_name(function->name), '>');
+    return is_marked(function, CUDA_CPU_MARK_HOST) || sets_up_variables(function);
 }
 
 static bool is_host_variable(const struct symbol *symbol) {
@@ -74,7 +88,7 @@ static const struct symbol *offence_in(const struct object *outline, enum side s
         target->judged[side] = true;
         FOR_EACH_RELOCATION(inner, target->section) {
             const struct symbol *found = offence_in(outline, side, target->section, inner);
-            if (found && !target->offends[side] && !(is_shared_code && is_function(found)))
+            if (found && !target->offends[side] && !(is_function(found) && is_audited_for_host(target)))
                 target->offends[side] = found;
         }
     }
@@ -88,15 +102,9 @@ static void report_unconfigured(struct place place, const struct symbol *kernel)
            short_name(kernel->name), short_name(kernel->name));
 }
 
-static bool sets_up_variables(const struct symbol *function) {
-    return strstr(function->name, "__static_initialization_and_destruction") ||
-           strstr(function->name, "__cxx_global_var_init") || starts_with(function->name, "_GLOBAL__sub_I");
-}
-
 // The host's side
 
 static void audit_host_function(const struct object *outline, const struct symbol *function) {
-    bool is_compiled = !is_marked(function, CUDA_CPU_MARK_BOTH) || ELF64_ST_BIND(function->entry.st_info) == STB_GLOBAL;
     int configurations = 0;
     FOR_EACH_RELOCATION(use, function->section) {
         struct place place = {outline, function->section, use->r_offset};
@@ -120,7 +128,7 @@ static void audit_host_function(const struct object *outline, const struct symbo
                        ? "Put the call under #ifdef __CUDA_ARCH__, or make the caller __device__ alone."
                        : "Mark the caller __global__ or __device__. If the callee is yours and both sides need it, "
                          "mark it __host__ __device__.");
-        } else if (offence && is_compiled) {
+        } else if (offence && (is_compiled(function) || is_marked(function, CUDA_CPU_MARK_HOST))) {
             report(place, true, "device variable used on the host",
                    "`%s` exists only in a kernel, and `%s` runs on the host.\n"
                    "Mark the function __global__ if it is a kernel, or __device__ if kernels call it.",
@@ -131,8 +139,7 @@ static void audit_host_function(const struct object *outline, const struct symbo
 
 void audit_host(const struct object *outline) {
     FOR_EACH_DEFINITION(symbol, outline) {
-        if (is_marked(symbol, CUDA_CPU_MARK_HOST) || is_marked(symbol, CUDA_CPU_MARK_BOTH) || sets_up_variables(symbol))
-            audit_host_function(outline, symbol);
+        if (is_audited_for_host(symbol)) audit_host_function(outline, symbol);
     }
 }
 
@@ -186,7 +193,7 @@ static void audit_device_function(const struct object *outline, const struct sym
         if (is_marked(offence, CUDA_CPU_MARK_KERNEL)) {
             report_unconfigured(place, offence);
         } else if (!is_function(offence) && (offence->section || !is_call(outline, function->section, use))) {
-            report_host_variable(place, offence);
+            if (is_compiled(function) || function->used_by_kernel) report_host_variable(place, offence);
         } else if (!on_both || function->used_by_kernel) {
             report(place, !on_both || checking, "host function called from device code",
                    "`%s` runs on the GPU, and `%s` only on the host.\n%s", short_name(function->name),

@@ -1,4 +1,5 @@
 // Reports the host's mistakes in calling CUDA. Each also returns an error, which programs often ignore.
+#include <math.h>
 #include <pthread.h>
 
 #include "check.h"
@@ -143,19 +144,20 @@ void cpu_report_misuse(const struct misuse *misuse) {
     }
 }
 
-// All bits set, as in -1 or UINT_MAX, or a byte written out four times, can only be meant as a byte.
+// 0, -1 and 0x7f7f7f7f are one byte four times over, so they give what they say. From 0x3f up, a byte is taken to be
+// meant as one: a mark, or a number that only has to be large.
 void cpu_check_fill(double value, bool is_real, size_t element_size) {
     const char *cure =
         "cudaMemset sets each byte, not each element. For any value but 0, write a kernel that fills the array.";
-    uint32_t bits = is_real ? 0 : (uint32_t)(value < 0x1p63 ? (int64_t)value : -1);
-    uint32_t repeated = (bits & 0xff) * 0x01010101U;
-    if (is_real ? value != 0 && element_size > 1
-                : bits != repeated && (value < INT8_MIN || value > UINT8_MAX) && bits != UINT16_MAX) {
+    uint32_t bits = fabs(value) < 0x1p63 ? (uint32_t)(int64_t)value : UINT32_MAX;
+    uint32_t result = (bits & 0xff) * 0x01010101U;
+    if (value == 0 || (!is_real && (bits == result || bits == UINT16_MAX))) return;
+    if (is_real || value < INT8_MIN || value > UINT8_MAX) {
         cpu_add_finding(error_here("cudaMemset with a value that is no byte"), "No element will hold %.10g.\n%s", value,
                         cure);
-    } else if (!is_real && element_size > 1 && bits != repeated && value < 16) {
+    } else if (element_size > 1 && value < 0x3f) {
         struct suspicion suspicion = {"cudaMemset of elements wider than a byte", cpu_current_site(),
                                       .severity = WARNING};
-        cpu_add_finding(suspicion, "An int will hold %d, not %g.\n%s", (int)repeated, value, cure);
+        cpu_add_finding(suspicion, "An int will hold %d, not %g.\n%s", (int)result, value, cure);
     }
 }

@@ -2,7 +2,6 @@
 #include "base.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,13 +24,24 @@ void *cpu_allocate(size_t size) { return or_die(calloc(1, larger(size, 1)), size
 
 void *cpu_resize(void *memory, size_t size) { return or_die(realloc(memory, larger(size, 1)), size); }
 
-char *cpu_format(const char *format, ...) {
+char *cpu_format_list(const char *format, va_list arguments) {
     char *text;
+    return or_die(vasprintf(&text, format, arguments) < 0 ? NULL : text, strlen(format));
+}
+
+char *cpu_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = cpu_format_list(format, arguments);
     va_end(arguments);
-    return or_die(length < 0 ? NULL : text, strlen(format));
+    return text;
+}
+
+FILE *cpu_open_text(char **text, size_t *size) { return or_die(open_memstream(text, size), BUFSIZ); }
+
+int cpu_compare_addresses(const void *x, const void *y) {
+    const char *first = *(const char *const *)x, *second = *(const char *const *)y;
+    return (first > second) - (first < second);
 }
 
 char *cpu_read_file(const char *path, size_t *size) {

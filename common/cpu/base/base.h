@@ -1,5 +1,6 @@
 // What every part of the back end uses: arithmetic on sizes, memory that cannot fail, and messages about source lines.
 #pragma once
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -24,9 +25,14 @@ __attribute__((noreturn, format(printf, 1, 2))) void cpu_die(const char *format,
 void *cpu_allocate(size_t size);  // zeroed
 void *cpu_resize(void *memory, size_t size);
 __attribute__((format(printf, 1, 2))) char *cpu_format(const char *format, ...);
+char *cpu_format_list(const char *format, va_list arguments);
 char *cpu_read_file(const char *path, size_t *size);  // with a null character after it
+FILE *cpu_open_text(char **text, size_t *size);       // open_memstream
 double cpu_setting(const char *variable, double least, double most, double otherwise);
 bool cpu_is_one_of(const char *word, const char *words);  // which have a space between each two
+
+// For tsearch, in a tree of structs that each begin with an address.
+int cpu_compare_addresses(const void *x, const void *y);
 
 // An array that grows. LIST(int) numbers = {0}; APPEND(numbers, 7);
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression): T is a type, which may be a pointer

@@ -54,7 +54,7 @@ void cpu_add_finding(struct suspicion suspicion, const char *format, ...) {
         entry.kernel = in_kernel() ? cpu_block.launch->kernel : NULL;
         va_list arguments;
         va_start(arguments, format);
-        if (vasprintf(&entry.text, format, arguments) < 0) cpu_die("The checker ran out of memory.");
+        entry.text = cpu_format_list(format, arguments);
         va_end(arguments);
         APPEND(entries, entry);
         certain_errors += suspicion.severity == ERROR && !suspicion.excused;
@@ -121,8 +121,7 @@ static void show(struct entry *entry) {
     }
     char *text;
     size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) cpu_die("The checker ran out of memory.");
+    FILE *out = cpu_open_text(&text, &size);
     fputs(entry->text, out);
     write_repeats(out, entry);
     fclose(out);

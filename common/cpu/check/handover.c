@@ -90,14 +90,8 @@ void cpu_pool_knowledge(unsigned first_thread, unsigned count, unsigned lanes) {
     }
 }
 
-static int compare_flags(const void *x, const void *y) {
-    const char *first = ((const struct flag *)x)->address;
-    const char *second = ((const struct flag *)y)->address;
-    return (first > second) - (first < second);
-}
-
 static struct flag *find_flag(const char *address) {
-    struct flag **found = tfind(&(struct flag){address, NOTHING}, &flags, compare_flags);
+    struct flag **found = tfind(&(struct flag){address, NOTHING}, &flags, cpu_compare_addresses);
     return found ? *found : NULL;
 }
 
@@ -107,7 +101,7 @@ void cpu_release(const char *address) {
     if (!flag) {
         flag = cpu_allocate(sizeof *flag);
         flag->address = address;
-        tsearch(flag, &flags, compare_flags);
+        tsearch(flag, &flags, cpu_compare_addresses);
     }
     flag->knowledge = unite(flag->knowledge, knowledge[cpu_block.current]);
 }

@@ -10,23 +10,17 @@ struct message {
 };
 static void *messages;
 
-static int compare_messages(const void *x, const void *y) {
-    const char *first = ((const struct message *)x)->address;
-    const char *second = ((const struct message *)y)->address;
-    return (first > second) - (first < second);
-}
-
 static void leave_message(const char *address) {
     struct message *message = cpu_allocate(sizeof *message);
     message->address = address;
-    struct message *kept = *(struct message **)tsearch(message, &messages, compare_messages);
+    struct message *kept = *(struct message **)tsearch(message, &messages, cpu_compare_addresses);
     kept->time = cpu_now;
     if (kept != message) free(message);
 }
 
 static void read_message(const char *address) {
     cpu_lock_checker();
-    struct message **found = tfind(&(struct message){address, 0}, &messages, compare_messages);
+    struct message **found = tfind(&(struct message){address, 0}, &messages, cpu_compare_addresses);
     if (found) cpu_host_hears_from((*found)->time);
     cpu_unlock_checker();
 }

@@ -7,16 +7,10 @@ enum { MOST_COMPLAINTS = 50, WIDEST_LINE = 200 };
 
 int complaints;
 
-static char *format_text(const char *format, va_list arguments) {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0) cpu_die("The front end ran out of memory.");
-    return text;
-}
-
 // The pieces are kept apart, since a long list of declarators adds many to one semicolon.
 static struct piece *add_piece(struct piece *next, const char *format, va_list arguments) {
     struct piece *piece = cpu_allocate(sizeof *piece);
-    *piece = (struct piece){format_text(format, arguments), next};
+    *piece = (struct piece){cpu_format_list(format, arguments), next};
     return piece;
 }
 
@@ -43,8 +37,7 @@ void erase(int first, int end) {
 static char *join_tokens(int first, int end, bool edited) {
     char *text;
     size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) cpu_die("The front end ran out of memory.");
+    FILE *out = cpu_open_text(&text, &size);
     for (const struct token *token = &tokens[first]; token < &tokens[end]; token++) {
         if (token->gap < token->text) fputc(' ', out);
         if (edited && token->replacement) {
@@ -106,7 +99,7 @@ void complain(int i, const char *title, const char *format, ...) {
     if (++complaints > MOST_COMPLAINTS) return;
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text(format, arguments);
+    char *text = cpu_format_list(format, arguments);
     va_end(arguments);
     cpu_print_message(stderr, (struct source_line){cpu_tidy_path(tokens[i].file), tokens[i].line}, "error", title,
                       text);

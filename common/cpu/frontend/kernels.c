@@ -38,8 +38,7 @@ void check_kernel(const struct declarator *declarator, enum place place, const p
 static char *list_parameters(const parameter_list *parameters, const char *opening, const char *closing) {
     char *text;
     size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) cpu_die("The front end ran out of memory.");
+    FILE *out = cpu_open_text(&text, &size);
     FOR_EACH(parameter, *parameters) {
         const struct declarator *declarator = &parameter->declarator;
         const char *name =

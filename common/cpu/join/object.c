@@ -145,8 +145,7 @@ struct growing {
 };
 
 static void begin_growing(struct growing *growing, const struct section *section, size_t kept) {
-    growing->stream = open_memstream(&growing->bytes, &growing->size);
-    if (!growing->stream) cpu_die("join ran out of memory.");
+    growing->stream = cpu_open_text(&growing->bytes, &growing->size);
     if (kept) fwrite(section->bytes, 1, kept, growing->stream);
 }
 

@@ -28,8 +28,7 @@ static int print_later(const char *format, va_list arguments) {
     if (length < 0) return -1;
     cpu_lock(&lock);
     if (!pending) {
-        pending = open_memstream(&pending_text, &pending_size);
-        if (!pending) cpu_die("The CPU back end ran out of memory for a kernel's output.");
+        pending = cpu_open_text(&pending_text, &pending_size);
         pending_launch = cpu_block.launch->operation.site;
     }
     // A GPU's buffer overflows by losing lines. This one prints them early.

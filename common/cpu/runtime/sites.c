@@ -12,14 +12,8 @@ struct answer {
 static void *answers;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static int compare_sites(const void *x, const void *y) {
-    const char *first = ((const struct answer *)x)->site;
-    const char *second = ((const struct answer *)y)->site;
-    return (first > second) - (first < second);
-}
-
 static struct answer *known_answer(const char *site) {
-    struct answer **known = tfind(&(struct answer){.site = site}, &answers, compare_sites);
+    struct answer **known = tfind(&(struct answer){.site = site}, &answers, cpu_compare_addresses);
     return known ? *known : NULL;
 }
 
@@ -34,7 +28,7 @@ void cpu_look_up_sites(const char *const *sites, size_t count) {
         if (known_answer(sites[i])) continue;
         struct answer *answer = cpu_allocate(sizeof *answer);
         *answer = (struct answer){.site = sites[i], .place = "a line outside this program's source"};
-        tsearch(answer, &answers, compare_sites);
+        tsearch(answer, &answers, cpu_compare_addresses);
         if (!is_program_code(sites[i])) continue;
         APPEND(asked, answer);
         APPEND(addresses, (uintptr_t)sites[i] - load_address);

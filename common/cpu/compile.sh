@@ -121,6 +121,8 @@ finish() {
         die $MACHINE "This machine could not compile the program. Check its free disk space and memory, and \`ulimit -a\`."
     elif [[ $1 == audit ]] && grep -E "$missing" "$log" | grep -qE "error: (.*')?($cuda_like)"; then
         echo "If that name is spelled right, the CPU back end does not support it. See docs/cpu.md, or run this on a GPU." >&2
+    elif grep -qE "no matching function for call to .atomic" "$log"; then
+        echo "CUDA has no such atomic. Pass an address. Each takes int or unsigned, atomicAdd takes float too, and a loop of atomicCAS does the rest." >&2
     elif grep -q tsan-distinguish-volatile "$log"; then
         die $MACHINE "Kernels that use volatile need gcc 11 or clang 11, or later. Choose one with CXX=."
     fi

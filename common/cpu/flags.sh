@@ -23,6 +23,8 @@ if grep -q clang "$tools/runtime.stamp"; then
     common_flags+=(-Wno-parentheses-equality -Wno-unused-command-line-argument)
     outline_flags+=(-Wno-sometimes-uninitialized)
     host_flags+=(-Wno-narrowing)
+    # Otherwise clang drops a path on which a lane hands an unset variable to a shuffle.
+    [[ $mode == check ]] || device_flags+=(-ftrivial-auto-var-init=pattern)
     watch_accesses+=(-mllvm -tsan-instrument-read-before-write)
     watch_volatile=(-mllvm -tsan-distinguish-volatile)
     undefined+=,array-bounds

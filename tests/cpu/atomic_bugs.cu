@@ -177,3 +177,69 @@ __global__ void meet_apart() {
     else meet();
 }
 CASE(one_barrier_two_branches) { meet_apart<<<1, 64>>>(); }
+
+__global__ void visit_once(int *seen, int *count) {
+    if (*seen == 0) {  // test_then_claim_then_count: error: race in global memory
+        atomicExch(seen, 1);
+        atomicAdd(count, 1);
+    }
+}
+CASE(test_then_claim_then_count) { visit_once<<<1, 2>>>(zeroed_on_device<int>(1), zeroed_on_device<int>(1)); }
+
+__global__ void note_largest(int *best, int *where) {
+    if ((int)threadIdx.x > *best) {
+        atomicMax(best, threadIdx.x);  // maximum_then_its_place: error: race in global memory
+        atomicExch(where, threadIdx.x);
+    }
+}
+CASE(maximum_then_its_place) { note_largest<<<1, 2>>>(zeroed_on_device<int>(1), zeroed_on_device<int>(1)); }
+
+__global__ void insert_unchecked(int *table) {
+    int slot = 0;
+    while (table[slot]) slot++;  // probe_then_ignored_swap: error: race in global memory
+    atomicCAS(&table[slot], 0, 1);
+}
+CASE(probe_then_ignored_swap) { insert_unchecked<<<1, 2>>>(zeroed_on_device<int>(4)); }
+
+__global__ void retry_without_reading(int *count) {
+    int old = *count;
+    while (atomicCAS(count, old, old + 1) != old) {}  // retry_with_stale_value: error: the kernel can never finish
+}
+CASE(retry_with_stale_value) { retry_without_reading<<<1, 2>>>(zeroed_on_device<int>(1)); }
+
+__global__ void wait_then_take(volatile int *lock, int *count, bool by_atomic) {
+    while (*lock) {}
+    if (by_atomic) atomicExch((int *)lock, 1);  // lock_by_blind_exchange: error: lock taken in two steps
+    else *lock = 1;  // lock_by_volatile: error: lock taken in two steps
+    __threadfence();
+    *count += 1;
+    __threadfence();
+    *lock = 0;
+}
+CASE(lock_by_volatile) { wait_then_take<<<2, 1>>>(zeroed_on_device<int>(1), zeroed_on_device<int>(1), false); }
+CASE(lock_by_blind_exchange) { wait_then_take<<<2, 1>>>(zeroed_on_device<int>(1), zeroed_on_device<int>(1), true); }
+
+__global__ void lock_in_each_block(int *count) {
+    __shared__ int lock;
+    lock = 0;
+    while (atomicCAS(&lock, 0, 1)) {}
+    *count += 1;  // shared_lock_for_global_data: error: race in global memory
+    __threadfence();
+    atomicExch(&lock, 0);
+}
+CASE(shared_lock_for_global_data) { lock_in_each_block<<<2, 1>>>(zeroed_on_device<int>(1)); }
+
+__global__ void zero_while_adding(int *total, bool by_atomic) {
+    if (blockIdx.x == 0 && by_atomic) atomicExch(total, 0);
+    if (blockIdx.x == 0 && !by_atomic) *(volatile int *)total = 0;
+    __threadfence();
+    atomicAdd(total, 1);  // zeroed_by_exchange, zeroed_by_volatile: error: race in global memory
+}
+CASE(zeroed_by_exchange) { zero_while_adding<<<2, 1>>>(zeroed_on_device<int>(1), true); }
+CASE(zeroed_by_volatile) { zero_while_adding<<<2, 1>>>(zeroed_on_device<int>(1), false); }
+
+__global__ void mark_largest(volatile int *best, bool *is_best) {
+    atomicMax((int *)best, blockIdx.x);  // compared_too_soon: error: race in global memory
+    is_best[blockIdx.x] = *best == (int)blockIdx.x;
+}
+CASE(compared_too_soon) { mark_largest<<<2, 1>>>(zeroed_on_device<int>(1), zeroed_on_device<bool>(2)); }

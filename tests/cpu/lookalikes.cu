@@ -247,3 +247,56 @@ CASE(host_and_device_at_once) {
     while (*(volatile int *)(values + 2) != -1) continue;
     EXPECT(values[1] == 42);
 }
+
+__device__ void raise_unless_beaten(int *best, int value) {
+    if (*best >= value) return;
+    int old = *best, assumed;
+    do old = atomicCAS(best, assumed = old, max(old, value));
+    while (old != assumed);
+}
+__global__ void look_before_raising(int *best, int *changed) {
+    int value = blockIdx.x * blockDim.x + threadIdx.x;
+    raise_unless_beaten(&best[0], value);
+    if (value > best[1]) atomicMax(&best[1], value);
+    if (-value > best[1]) atomicMax(&best[1], -value);
+    if (value > best[2]) {
+        atomicMax(&best[2], value);
+        atomicExch(changed, 1);
+    }
+}
+CASE(reads_that_only_save_an_atomic) {
+    int *best = zeroed_on_device<int>(3);
+    look_before_raising<<<2, 64>>>(best, zeroed_on_device<int>(1));
+    EXPECT(fetch(best) == 127 && fetch(best + 1) == 127 && fetch(best + 2) == 127);
+}
+
+struct Owner {
+    int *value, spare;
+    __device__ Owner() : value(new int(1)) {}
+    __device__ Owner(Owner &&other) : value(other.value) { other.value = nullptr; }
+    __device__ ~Owner() { delete value; }
+};
+__device__ int alive;
+struct Counted {
+    __device__ Counted() { alive++; }
+    __device__ ~Counted() { alive--; }
+};
+__device__ Owner make_owner() {
+    Owner owner;
+    ++*owner.value;
+    return owner;
+}
+__global__ void build_objects(float *out) {
+    {
+        Counted one, several[2][2];
+        decltype(one) another;
+        out[0] = alive;
+    }
+    __builtin_assume(alive == 0);
+    out[1] = max(0.5F, 0.25) + min(2.0, 1.0F) + alive + *make_owner().value;
+}
+CASE(objects_with_constructors) {
+    float *out = zeroed_on_device<float>(2);
+    build_objects<<<1, 1>>>(out);
+    EXPECT(fetch(out) == 6 && fetch(out + 1) == 3.5F);
+}

@@ -1,6 +1,8 @@
 // Seeded bugs in what a program computes with: variables, numbers, formats, and things that only the host has.
 // See cases.cuh. Each marker must stay on its line.
 // clang-format off
+#include <mma.h>
+
 #include <new>
 #include <vector>
 
@@ -176,3 +178,76 @@ CASE(event_after_reset) {
     cudaDeviceReset();
     cudaEventRecord(event);  // event_after_reset: error: stream or event that does not exist
 }
+
+struct Mean {
+    float sum, count;
+    __device__ Mean() : count(0) {}
+    __device__ void add(float x) { sum += x, count++; }  // unset_by_constructor: error: read of an uninitialised variable
+};
+__global__ void average(float *out) {
+    Mean means[2];
+    means[1].add(*out);
+}
+CASE(unset_by_constructor) { average<<<1, 1>>>(zeroed_on_device<float>(1)); }
+
+__device__ Point half_made() {
+    Point point;
+    point.x = point.y = 1;
+    return point;
+}
+__global__ void make_point(Point *point) { *point = half_made(); }
+__global__ void use_point(const Point *point, float *out) { *out = point->z; }  // unset_member_stored: error: read of an uninitialised variable
+CASE(unset_member_stored) {
+    Point *point = zeroed_on_device<Point>(1);
+    make_point<<<1, 1>>>(point);
+    use_point<<<1, 1>>>(point, zeroed_on_device<float>(1));
+}
+
+__device__ int pair_sum(int x) { return x + __shfl_down_sync(3, x, 1); }
+__global__ void add_idle_lane(int *out) {
+    int value;
+    if (threadIdx.x == 0) value = 1;
+    out[threadIdx.x] = pair_sum(value);  // unset_in_idle_lane: error: read of an uninitialised variable
+}
+CASE(unset_in_idle_lane) { add_idle_lane<<<1, 2>>>(zeroed_on_device<int>(2)); }
+
+__global__ void multiply_into_garbage(const half *tile) {
+    namespace wmma = nvcuda::wmma;
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> b;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> c;
+    wmma::load_matrix_sync(a, tile, 16);
+    wmma::load_matrix_sync(b, tile, 16);
+    wmma::mma_sync(c, a, b, c);  // unset_accumulator: error: read of an uninitialised variable
+}
+CASE(unset_accumulator) { multiply_into_garbage<<<1, 32>>>(zeroed_on_device<half>(256)); }
+
+__device__ float *doubled(float x) {
+    float both[] = {x, x}, *result = both;
+    return result;
+}
+__global__ void use_after_return(float *out) { *out = doubled(1)[1]; }  // local_after_return: error: use of a local variable after its function has returned
+CASE(local_after_return) { use_after_return<<<1, 1>>>(zeroed_on_device<float>(1)); }
+
+CASE(memset_of_hundred) { cudaMemset(on_device<int>(4), 100, 16); }  // memset_of_hundred: warning: cudaMemset of elements wider than a byte
+CASE(memset_of_float_minus_one) { cudaMemset(on_device<float>(4), -1, 16); }  // memset_of_float_minus_one: warning: cudaMemset of elements wider than a byte
+
+CASE(freed_by_the_host) { free(on_device<int>(1)); }  // freed_by_the_host: error: CUDA's memory freed by the host
+
+__global__ void store_one(int *out) { *out = 1; }
+CASE(freed_in_another_stream) {
+    cudaStream_t streams[2];
+    for (cudaStream_t &stream : streams) cudaStreamCreate(&stream);
+    int *value = on_device<int>(1);
+    store_one<<<1, 1, 0, streams[0]>>>(value);
+    cudaFreeAsync(value, streams[1]);  // freed_in_another_stream: error: race between streams
+}
+
+__global__ void add_one(int *total) { *total += 1; }  // garbage_from_malloc, garbage_from_variable: error: read of unwritten memory
+static void start_from(const int *first) {
+    int *total = on_device<int>(1);
+    cudaMemcpy(total, first, sizeof *first, cudaMemcpyHostToDevice);
+    add_one<<<1, 1>>>(total);
+}
+CASE(garbage_from_malloc) { start_from((int *)malloc(sizeof(int))); }
+CASE(garbage_from_variable) { int first; start_from(&first); }

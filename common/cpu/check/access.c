@@ -30,9 +30,11 @@ static __attribute__((noreturn, cold)) void refuse_stranger(const struct access 
                   cpu_thread_name(), verb);
     }
     if (cpu_is_arena(access->address)) {
-        cpu_fault(cudaErrorIllegalAddress, access->site, "out-of-bounds access in global memory",
-                  "%s %s an address far from any allocation.\nLook for an index that overflows, or is not initialised.",
-                  cpu_thread_name(), verb);
+        cpu_fault(
+            cudaErrorIllegalAddress, access->site, "out-of-bounds access in global memory",
+            "%s %s an address far from any allocation.\nLook for an index that overflows, or is not initialised.\n"
+            "threadIdx and blockIdx are unsigned, so in thread 0, `threadIdx.x - 1` is over 4 billion.",
+            cpu_thread_name(), verb);
     }
     const struct cuda_cpu_variable *variable = cpu_find_host_copy(access->address);
     if (variable) {
@@ -59,7 +61,8 @@ static __attribute__((noreturn, cold)) void refuse_stranger(const struct access 
     }
     cpu_fault(cudaErrorIllegalAddress, access->site, "host pointer used in a kernel",
               "%s %s address %p, which is not in GPU memory.\n"
-              "Pass the pointer that cudaMalloc gave, not the host's. If you did, the index is far out of bounds.",
+              "Pass the pointer that cudaMalloc gave, not the host's. If you did, the index is far out of bounds.\n"
+              "A reference parameter, and `this` in a lambda, are the host's pointers too: pass the values instead.",
               cpu_thread_name(), verb, (const void *)access->address);
 }
 
@@ -70,8 +73,11 @@ static __attribute__((cold)) void report_unwritten(const struct access *access, 
     cpu_add_finding(
         finding, "%s %s byte %td of %s, which is uninitialised.\n%s", cpu_thread_name(), verb_for(access->kind),
         access->address - region->base, cpu_describe(region),
-        shared ? "Shared memory starts as garbage in each block: write it, then call __syncthreads(), then read it."
-               : "New memory is not zeroed: fill it first, with cudaMemcpy, cudaMemset or a kernel.");
+        shadow_of(region)->garbage_from
+            ? cpu_format("The host had not set the buffer that it copied at %s. Fill that first.",
+                         cpu_place(shadow_of(region)->garbage_from))
+        : shared ? "Shared memory starts as garbage in each block: write it, then call __syncthreads(), then read it."
+                 : "New memory is not zeroed: fill it first, with cudaMemcpy, cudaMemset or a kernel.");
 }
 
 // A struct is copied with its padding, so only an access's first byte has to have been written.
@@ -82,7 +88,11 @@ static inline void track_written(const struct access *access, struct region *reg
         memset(shadow->written, 0, words_in(region));
     }
     bool reads = !is_write(access->kind) || access->kind == ATOMIC;
-    if (reads && !is_written(region, offset)) report_unwritten(access, region);
+    if (reads && !is_written(region, offset)) {
+        report_unwritten(access, region);
+    } else if (reads && cpu_garbage_was_copied) {
+        cpu_check_for_garbage(access);
+    }
     if (!is_write(access->kind)) return;
     if (access->size == 4 && offset % 4 == 0) {
         shadow->written[offset / 4] = 0xf;

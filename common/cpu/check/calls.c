@@ -73,7 +73,8 @@ static void report_bad_direction(const void *to, const void *from, cudaMemcpyKin
     bool from_device = on_device(cpu_find_region(from));
     cpu_add_finding(error_here("copy in the wrong direction"),
                     "The copy says cudaMemcpy%s, but its source is on the %s and its destination on the %s.\n"
-                    "The destination comes first. Correct the pointers, or say cudaMemcpy%s.",
+                    "The destination comes first, and a device pointer is passed without &.\n"
+                    "Correct the pointers, or say cudaMemcpy%s.",
                     kinds[kind], from_device ? "device" : "host", to_device ? "device" : "host",
                     kinds[2 * from_device + to_device]);
 }
@@ -144,20 +145,28 @@ void cpu_report_misuse(const struct misuse *misuse) {
     }
 }
 
-// 0, -1 and 0x7f7f7f7f are one byte four times over, so they give what they say. From 0x3f up, a byte is taken to be
-// meant as one: a mark, or a number that only has to be large.
-void cpu_check_fill(double value, bool is_real, size_t element_size) {
+// A mark such as 0xcc or 0x55, or a number that only has to be large.
+static bool is_meant_as_byte(int value) {
+    return value == 0x3f || value >= 0x7f || (value >= 0x33 && value % 0x11 == 0);
+}
+
+// 0, -1 and 0x7f7f7f7f are one byte four times over, so in an int they give what they say.
+void cpu_check_fill(double value, bool is_real, enum cuda_cpu_element element) {
     const char *cure =
         "cudaMemset sets each byte, not each element. For any value but 0, write a kernel that fills the array.";
     uint32_t bits = fabs(value) < 0x1p63 ? (uint32_t)(int64_t)value : UINT32_MAX;
     uint32_t result = (bits & 0xff) * 0x01010101U;
-    if (value == 0 || (!is_real && (bits == result || bits == UINT16_MAX))) return;
+    struct suspicion too_wide = {"cudaMemset of elements wider than a byte", NULL, .severity = WARNING};
+    bool is_negative_real = element == CUDA_CPU_REALS && value < 0;
+    if (value == 0 || (!is_real && !is_negative_real && (bits == result || bits == UINT16_MAX))) return;
     if (is_real || value < INT8_MIN || value > UINT8_MAX) {
         cpu_add_finding(error_here("cudaMemset with a value that is no byte"), "No element will hold %.10g.\n%s", value,
                         cure);
-    } else if (element_size > 1 && value < 0x3f) {
-        struct suspicion suspicion = {"cudaMemset of elements wider than a byte", cpu_current_site(),
-                                      .severity = WARNING};
-        cpu_add_finding(suspicion, "An int will hold %d, not %g.\n%s", (int)result, value, cure);
+    } else if (element != CUDA_CPU_BYTES && !is_meant_as_byte((int)value)) {
+        float real;
+        memcpy(&real, &result, sizeof real);
+        too_wide.site = cpu_current_site();
+        cpu_add_finding(too_wide, "%s will hold %.10g, not %g.\n%s", element == CUDA_CPU_REALS ? "A float" : "An int",
+                        element == CUDA_CPU_REALS ? (double)real : (int)result, value, cure);
     }
 }

@@ -9,6 +9,13 @@
 // Memory that nothing has written is filled with this where the checker cannot see every write. As a float, it is NaN.
 #define UNTOUCHED 0x7fa5c3e1U
 
+// The host's own buffers are not watched, so only their first word is marked. As a float, this is next to nothing.
+#define UNTOUCHED_ON_HOST 0x006b3e1dU
+static inline void *mark_host_buffer(void *buffer, size_t size) {
+    if (buffer && size >= sizeof(uint32_t)) memcpy(buffer, &(uint32_t){UNTOUCHED_ON_HOST}, sizeof(uint32_t));
+    return buffer;
+}
+
 static inline const char *verb_for(enum access_kind kind) {
     return kind == ATOMIC ? "updates" : is_write(kind) ? "writes" : "reads";
 }
@@ -67,7 +74,8 @@ struct shadow {
     struct cell *cells;     // null until a trace is left
     uint32_t (*asides)[2];  // for each word, the start of each chain; null until one is needed
     LIST(struct spill *) spills;
-    unsigned block_serial;  // shared memory starts unwritten in each block
+    const char *garbage_from;  // the site of a copy from a host buffer that had not been set
+    unsigned block_serial;     // shared memory starts unwritten in each block
 };
 static inline struct shadow *shadow_of(const struct region *region) { return region->note; }
 static inline size_t words_in(const struct region *region) { return region->size / 4 + 1; }
@@ -211,7 +219,7 @@ static inline bool is_ordered(struct trace earlier) {
     return cpu_any_fence && cpu_was_handed_over(earlier);
 }
 
-// races.c, race_reports.c
+// races.c, looks.c, race_reports.c
 
 struct race {
     const struct region *region;
@@ -221,8 +229,15 @@ struct race {
 void cpu_record_access(const struct access *access);
 void cpu_record_atomic(const struct atomic *atomic);
 void cpu_record_copy(struct region *region, size_t offset, size_t size, enum role role, const struct operation *copy);
+void cpu_record_release(struct region *region);
+extern uint32_t cpu_last_heeded;  // when a thread last acted on what an atomic or a flag told it
+bool cpu_resets_total(struct trace store, struct trace add);
 extern bool cpu_write_is_unsettled;
 void cpu_settle_write(void);
+void cpu_note_look(const struct access *access, unsigned site);
+void cpu_check_look_then_store(const struct access *write, unsigned site);
+void cpu_check_look_then_atomic(const struct atomic *atomic, unsigned site);
+void cpu_report_open_lock(const struct race *race);
 void cpu_report_race(const struct race *race);
 void cpu_report_lost_update(const struct race *race);
 
@@ -234,6 +249,8 @@ void cpu_check_host_access(const struct access *access);
 void cpu_check_host_buffers(const struct copy *copy);
 void cpu_report_host_copy(const char *site, const char *call, const struct cuda_cpu_variable *variable);
 void cpu_check_stack_access(const struct access *access);
+extern bool cpu_garbage_was_copied;
+void cpu_check_for_garbage(const struct access *read);
 void cpu_begin_local(const struct cuda_cpu_local *local);
 void cpu_end_local(const char *address);
 void cpu_locals_begin_block(void);
@@ -270,7 +287,7 @@ void cpu_note_refused_launch(const struct launch *launch, cudaError_t error, con
 void cpu_note_error_read(void);
 void cpu_report_ignored_launch(void);
 void cpu_report_misuse(const struct misuse *misuse);
-void cpu_check_fill(double value, bool is_real, size_t element_size);
+void cpu_check_fill(double value, bool is_real, enum cuda_cpu_element element);
 
 // findings.c
 

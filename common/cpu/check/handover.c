@@ -20,7 +20,7 @@ struct fact {
 
 struct flag {
     const char *address;
-    uint32_t knowledge;
+    uint32_t knowledge, time;
 };
 
 bool cpu_any_fence;
@@ -91,8 +91,11 @@ void cpu_pool_knowledge(unsigned first_thread, unsigned count, unsigned lanes) {
 }
 
 static struct flag *find_flag(const char *address) {
-    struct flag **found = tfind(&(struct flag){address, NOTHING}, &flags, cpu_compare_addresses);
-    return found ? *found : NULL;
+    struct flag **found = tfind(&(struct flag){.address = address}, &flags, cpu_compare_addresses);
+    if (!found) return NULL;
+    // Each block has a flag of its own at this address.
+    if (cuda_cpu_is_shared(address) && (*found)->time < cpu_met.block_start) (*found)->knowledge = NOTHING;
+    return *found;
 }
 
 void cpu_release(const char *address) {
@@ -104,6 +107,7 @@ void cpu_release(const char *address) {
         tsearch(flag, &flags, cpu_compare_addresses);
     }
     flag->knowledge = unite(flag->knowledge, knowledge[cpu_block.current]);
+    flag->time = cpu_now;
 }
 
 void cpu_acquire(const char *address) {

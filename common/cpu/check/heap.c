@@ -64,7 +64,7 @@ const char *cpu_find_heap_block(const char *address, size_t *size) {
     return start;
 }
 
-void *malloc(size_t size) { return remember(cpu_system_realloc(NULL, size), size); }
+void *malloc(size_t size) { return remember(mark_host_buffer(cpu_system_realloc(NULL, size), size), size); }
 void *calloc(size_t count, size_t size) { return remember(cpu_system_calloc(count, size), count * size); }
 
 void *realloc(void *memory, size_t size) {
@@ -73,6 +73,12 @@ void *realloc(void *memory, size_t size) {
 }
 
 void free(void *memory) {
+    if (cpu_is_arena(memory)) {
+        cpu_add_finding(error_at(cpu_current_site(), "CUDA's memory freed by the host"),
+                        "free or delete is given memory that CUDA allocated.\nMatch cudaMalloc and cudaMallocManaged "
+                        "with cudaFree, and cudaMallocHost with cudaFreeHost.");
+        cpu_stop_program();
+    }
     forget(memory);
     cpu_system_free(memory);
 }

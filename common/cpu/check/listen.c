@@ -1,6 +1,11 @@
 // Hands each of the runtime's events to the parts of the checker that need it.
 #include "check.h"
 
+static void region_released(struct region *region) {
+    cpu_record_release(region);
+    cpu_drop_shadow(region);
+}
+
 static void launch_begins(void) {
     cpu_meetings_begin_launch();
     cpu_handovers_begin_launch();
@@ -46,7 +51,7 @@ static void program_ends(int *status) {
 
 static struct listener checker = {
     .region_made = cpu_make_shadow,
-    .region_released = cpu_drop_shadow,
+    .region_released = region_released,
     .launch_refused = cpu_note_refused_launch,
     .copy_issued = cpu_check_host_buffers,
     .misuse = cpu_report_misuse,

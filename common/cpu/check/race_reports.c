@@ -24,23 +24,52 @@ static const char swap_advice[] =
     "Another thread can come between the read and the atomicCAS, which then fails.\n"
     "Repeat both in a loop, until atomicCAS returns the value that you expected.";
 
+// `other` is not an atomic, or is the earlier of two.
+static const char *advice_for_atomic(struct trace atomic, struct trace other, bool same_block) {
+    const struct site *site = site_of(atomic);
+    if (cpu_resets_total(other, atomic) || cpu_resets_total(atomic, other) ||
+        (changes(other.role) && other.role != UPDATE && site->function == CUDA_CPU_ACCUMULATE)) {
+        return same_block ? "Set the total first, and put __syncthreads() before the atomics.\n"
+                            "If several blocks add to it, set it before the launch, with cudaMemset."
+                          : "Blocks run in any order, so no thread can set a total first. Set it before the launch, "
+                            "with cudaMemset.";
+    }
+    if (other.role == UPDATE)
+        return "An atomic whose name ends in _block is atomic only within one block. Drop that ending.";
+    if (changes(other.role)) return NULL;
+    if (site_of(other)->use & CUDA_CPU_COMMITS && site->use & CUDA_CPU_DISCARDED &&
+        site->function != CUDA_CPU_ACCUMULATE) {
+        return "Several threads can pass the test before any of them makes its atomic.\n"
+               "Test the value that the atomic returns, as in `if (atomicExch(&seen[i], 1) == 0)`. To keep a maximum "
+               "with its place, pack both into one 64-bit word.";
+    }
+    if (site->function == CUDA_CPU_EXCHANGE) return exchange_advice;
+    if (site->function == CUDA_CPU_COMPARE_AND_SWAP && !(site->use & CUDA_CPU_AWAITED)) return swap_advice;
+    return same_block
+               ? "A read is no part of the atomic next to it. Use the value that the atomic returns.\n"
+                 "For a finished total, put __syncthreads() after the atomics; across blocks, use a second launch."
+               : "A read is no part of the atomic next to it. Use the value that the atomic returns.\n"
+                 "Blocks run in any order, so a total is finished only when the launch is. Read it in a second "
+                 "launch.";
+}
+
 static const char *advice_for(const struct race *race) {
     struct trace earlier = race->earlier, later = race->later;
     bool same_block = earlier.time >= cpu_met.block_start;
     struct trace write = changes(later.role) ? later : earlier, other = changes(later.role) ? earlier : later;
-    if (write.role == UPDATE && other.role == UPDATE) {
-        return "An atomic whose name ends in _block is atomic only within one block. Drop that ending.";
+    if (other.role == PLAIN_READ && site_of(other)->use & CUDA_CPU_AWAITED && cpu_block.launch->kernel->has_fence &&
+        !site_of(other)->is_volatile) {
+        return "A loop that waits on ordinary memory may read it only once, and so never end.\n"
+               "Write and read the flag through a volatile pointer, or with atomics.";
     }
-    if (write.role == UPDATE && !changes(other.role)) {
-        if (site_of(write)->function == CUDA_CPU_EXCHANGE) return exchange_advice;
-        if (site_of(write)->function == CUDA_CPU_COMPARE_AND_SWAP && !(site_of(write)->use & CUDA_CPU_AWAITED))
-            return swap_advice;
-        return same_block
-                   ? "A read is no part of the atomic next to it. Use the value that the atomic returns.\n"
-                     "For a finished total, put __syncthreads() after the atomics; across blocks, use a second launch."
-                   : "A read is no part of the atomic next to it. Use the value that the atomic returns.\n"
-                     "Blocks run in any order, so a total is finished only when the launch is. Read it in a second "
-                     "launch.";
+    const char *advice = write.role == UPDATE   ? advice_for_atomic(write, other, same_block)
+                         : other.role == UPDATE ? advice_for_atomic(other, write, same_block)
+                                                : NULL;
+    if (advice) return advice;
+    if (!same_block && cpu_last_heeded >= cpu_met.block_start) {
+        return "A flag, a counter or a lock orders other data only with __threadfence() between that data's use and "
+               "the flag's change.\n"
+               "If one thread changes or watches the flag for its block, the others must meet it at __syncthreads().";
     }
     if (!same_block) {
         return "Blocks run in any order. Use an atomic function, give each thread its own element, or use a second "
@@ -48,6 +77,9 @@ static const char *advice_for(const struct race *race) {
                "To hand data to another block, call __threadfence() and then set a flag, which that block waits for.";
     }
     if (site_of(earlier)->is_volatile && site_of(later)->is_volatile) {
+        if (race->region->size <= sizeof(uint64_t))
+            return "volatile does not make a read and a write into one step. Use an atomic function to update it, or "
+                   "__syncthreads() to wait for it.";
         return earlier.thread / WARP == later.thread / WARP
                    ? "A warp's lanes need not run in step, even with volatile. Put __syncwarp() between the two, or "
                      "use shuffles."
@@ -108,4 +140,12 @@ void cpu_report_lost_update(const struct race *race) {
     struct suspicion suspicion = error_at(site->address, "lost update");
     if (!cpu_is_repeat(suspicion))
         report_between_threads(suspicion, race, site->function == CUDA_CPU_EXCHANGE ? exchange_advice : swap_advice);
+}
+
+void cpu_report_open_lock(const struct race *race) {
+    struct suspicion suspicion = error_at(site_of(race->later)->address, "lock taken in two steps");
+    if (cpu_is_repeat(suspicion)) return;
+    report_between_threads(suspicion, race,
+                           "Both wait for the same value and then overwrite it, so both can get through at once.\n"
+                           "Test and take the lock in one step: `while (atomicCAS(&lock, 0, 1) != 0) {}`.");
 }

@@ -12,10 +12,24 @@ struct visit {
 
 static bool expects_change(enum role role) { return role == PEEK || role == POLL; }
 
+uint32_t cpu_last_heeded;
+
+static bool is_blind(struct trace trace, enum cuda_cpu_atomic_function function) {
+    const struct site *site = &cpu_sites[trace.site];
+    return trace.role == UPDATE && site->function == function && site->use & CUDA_CPU_DISCARDED;
+}
+
+// One thread sets a total that others add to, and none of them has looked to see whose turn it is.
+bool cpu_resets_total(struct trace store, struct trace add) {
+    return is_blind(add, CUDA_CPU_ACCUMULATE) && (store.role == SIGNAL || is_blind(store, CUDA_CPU_EXCHANGE)) &&
+           cpu_last_heeded < cpu_operation_start;
+}
+
 // Atomics and flags are how threads are meant to talk. Two flags that overwrite each other are not.
 static bool may_overlap(struct trace x, struct trace y) {
     if (x.role > y.role) return may_overlap(y, x);
     if (x.role == PLAIN_READ) return y.role == UPDATE && cpu_sites[x.site].feeds_atomic;
+    if (cpu_resets_total(x, y) || cpu_resets_total(y, x)) return false;
     if (x.role == UPDATE && (cpu_sites[x.site].one_block || cpu_sites[y.site].one_block))
         return smaller(x.time, y.time) >= cpu_met.block_start;
     return expects_change(x.role) ? y.role != PLAIN_WRITE : x.role != PLAIN_WRITE && y.role == UPDATE;
@@ -93,7 +107,8 @@ static inline void drop_nearer(const struct visit *visit, struct trace *kept, st
 
 // Whether `later` leaves nothing for a third access to conflict with that it would not find in `later` too.
 static inline bool replaces(const struct visit *visit, struct trace later, struct trace earlier, bool ordered) {
-    return is_store(later.role) || (ordered && earlier.role == later.role) ||
+    bool is_alike = earlier.role == later.role && (earlier.site == later.site || !is_blind(earlier, CUDA_CPU_EXCHANGE));
+    return is_store(later.role) || (ordered && is_alike) ||
            (visit->observes >> earlier.role & 1 && earlier.time >= cpu_operation_start);
 }
 
@@ -159,46 +174,35 @@ static void record_volatile_read(const struct access *access) {
     if (cpu_any_fence) cpu_acquire(access->address);
     struct visit visit = begin_visit(access, role_of_volatile_read(access->region));
     if (visit.role == POLL) visit.observes = 1 << SIGNAL | 1 << UPDATE;
+    if (expects_change(visit.role)) {
+        cpu_last_heeded = cpu_now;
+        cpu_note_look(access, visit.site);
+    }
+    visit_words(&visit);
+}
+
+static void record_volatile_write(const struct access *access) {
+    struct visit visit = begin_visit(access, SIGNAL);
+    cpu_check_look_then_store(access, visit.site);
+    visit_words(&visit);
+    cpu_release(access->address);
+}
+
+static inline void record_plain_access(const struct access *access) {
+    enum role role = access->kind == WRITE ? PLAIN_WRITE : current_use() & CUDA_CPU_SAVES ? PEEK : PLAIN_READ;
+    struct visit visit = begin_visit(access, role);
+    if (role == PLAIN_READ && current_use() & CUDA_CPU_TESTED) cpu_note_look(access, visit.site);
     visit_words(&visit);
 }
 
 void cpu_record_access(const struct access *access) {
     if (access->kind == VOLATILE_READ) {
         record_volatile_read(access);
-        return;
+    } else if (access->kind == VOLATILE_WRITE) {
+        record_volatile_write(access);
+    } else {
+        record_plain_access(access);
     }
-    struct visit visit = begin_visit(access, access->kind == READ    ? PLAIN_READ
-                                             : access->kind == WRITE ? PLAIN_WRITE
-                                                                     : SIGNAL);
-    visit_words(&visit);
-    if (access->kind == VOLATILE_WRITE) cpu_release(access->address);
-}
-
-// Whether an atomic makes up for a stale read of the same word just before it.
-static bool forgives(const struct atomic *atomic, const struct site *read) {
-    if (atomic->function == CUDA_CPU_COMPARE_AND_SWAP && current_use() & CUDA_CPU_AWAITED) return true;
-    if (atomic->function == CUDA_CPU_ACCUMULATE && !(current_use() & CUDA_CPU_TESTED)) return false;
-    return read->use & CUDA_CPU_TESTED;
-}
-
-// To read a word and then replace it is safe if only the first thread does, as when it claims a slot. If one thread
-// after another replaces it, two of them can start from the same value, and one must notice and try again.
-static void check_read_then_atomic(const struct atomic *atomic, const struct visit *visit) {
-    struct history history = history_of(visit->region, visit->offset / 4);
-    const struct trace *read = NULL, *rival = NULL;
-    FOR_EACH(earlier, history) {
-        bool is_own = earlier->thread == cpu_block.current && earlier->time >= cpu_met.barrier;
-        if (is_own && !changes(earlier->role)) read = earlier;
-        if (earlier->role == UPDATE && earlier->site == visit->site && !is_ordered(*earlier)) rival = earlier;
-    }
-    if (!read || read->role == POLL || !forgives(atomic, &cpu_sites[read->site])) return;
-    cpu_sites[read->site].feeds_atomic = true;
-    bool unnoticed = atomic->function == CUDA_CPU_COMPARE_AND_SWAP
-                         ? !(current_use() & CUDA_CPU_AWAITED)
-                         : atomic->function == CUDA_CPU_EXCHANGE && !(current_use() & CUDA_CPU_TESTED);
-    if (rival && unnoticed && atomic->after != atomic->before)
-        cpu_report_lost_update(
-            &(struct race){visit->region, visit->offset, *rival, {cpu_now, visit->site, cpu_block.current, UPDATE}});
 }
 
 void cpu_record_atomic(const struct atomic *atomic) {
@@ -211,8 +215,9 @@ void cpu_record_atomic(const struct atomic *atomic) {
     struct visit visit = begin_visit(&atomic->access, UPDATE);
     cpu_sites[visit.site].one_block = atomic->one_block;
     cpu_sites[visit.site].function = atomic->function;
-    check_read_then_atomic(atomic, &visit);
+    cpu_check_look_then_atomic(atomic, visit.site);
     if (use & CUDA_CPU_AWAITED) visit.observes = 1 << SIGNAL;
+    if (use & CUDA_CPU_PASSED_ON) cpu_last_heeded = cpu_now;
     // A thread that learns from a counter that it is the last knows that the others have all counted.
     bool is_ticket = use & CUDA_CPU_MATCHED || (!(use & CUDA_CPU_DISCARDED) && cpu_has_fenced());
     if (atomic->function == CUDA_CPU_ACCUMULATE && is_ticket) visit.observes |= 1 << UPDATE;
@@ -226,4 +231,11 @@ void cpu_record_copy(struct region *region, size_t offset, size_t size, enum rol
                                                 region->space == CUDA_CPU_MANAGED);
     if (!can_be_overtaken && cpu_settled_before == cpu_operation_start) return;
     visit_words(&(struct visit){region, offset, offset + size, cpu_site_number(copy->site), role, 0});
+}
+
+// A stream-ordered free may overtake another stream's work.
+void cpu_record_release(struct region *region) {
+    if (!cpu_in_operation || in_kernel() || cpu_settled_before == cpu_operation_start || !shadow_of(region)->cells)
+        return;
+    visit_words(&(struct visit){region, 0, region->size, cpu_site_number(region->freed_at), PLAIN_WRITE, 0});
 }

@@ -95,5 +95,11 @@ void cpu_check_row(const struct copy *whole, const char *to, const char *from) {
         return;
     }
     if (on_device(source)) check_copy_to_host(copy, source, from - source->base, size);
-    if (target) cpu_mark_written(target, to - target->base, size);
+    if (!target) return;
+    cpu_mark_written(target, to - target->base, size);
+    if (on_device(target) && from && size >= 4 && memcmp(from, &(uint32_t){UNTOUCHED_ON_HOST}, 4) == 0 &&
+        (uintptr_t)to % 4 == 0) {
+        shadow_of(target)->written[(to - target->base) / 4] = 0;
+        shadow_of(target)->garbage_from = copy->site;
+    }
 }

@@ -30,6 +30,7 @@ static void read_class(const struct specifiers *specifiers) {
     context.owner = tokens[specifiers->type_name].name;
     context.bases = find(specifiers->class_key, body, ":");
     context.class_body = body;
+    context.is_private = is(specifiers->class_key, "class");
     context.function = NULL;
     size_t scope = open_scope();
     read_declarations(body + 1, tokens[body].partner, IN_CLASS);
@@ -139,7 +140,10 @@ static int read_plain_declaration(int i, int end, enum place place, struct speci
 }
 
 int read_declaration(int i, int end, enum place place) {
-    if (place == IN_CLASS && is_any(i, "public protected private")) return i + 2;
+    if (place == IN_CLASS && is_any(i, "public protected private")) {
+        context.is_private = !is(i, "public");
+        return i + 2;
+    }
     if (is(i, "extern") && tokens[i + 1].kind == LITERAL) {
         i += 2;
         if (is(i, "{")) return read_namespace(i, context.owner);

@@ -23,6 +23,7 @@ static void note_name(int i) {
     note_mention(symbol);
     symbol->in_own_initialiser |= symbol->being_initialised;
     symbol->address_taken |= is(i - 1, "&") && !ends_value(i - 2) && !is_any(i + 1, "[ ->");
+    symbol->is_returned |= is(i - 1, "return") && is(i + 1, ";");
     if (is(i - 2, "decltype") && is(i + 1, ")")) {
         APPEND(symbol->decltypes, i);
         if (symbol->shared_type) erase(i - 2, i + 2), replace(i, symbol->shared_type);

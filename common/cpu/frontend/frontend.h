@@ -79,7 +79,7 @@ struct symbol {
     enum { VALUE, FUNCTION, TYPE } kind;
     unsigned words;
     bool is_array, is_reference, is_dynamic_shared, is_host_table;
-    bool address_taken, jumped_over, in_own_initialiser, being_initialised;
+    bool address_taken, is_returned, jumped_over, in_own_initialiser, being_initialised;
     const char *shared_type;
     LIST(int) decltypes;  // where its name is the operand of one
     unsigned use;
@@ -168,7 +168,7 @@ extern struct context {
     struct function *function;
     struct name *owner;  // the innermost class or namespace
     int bases, class_body;
-    bool in_template, in_device_variable;
+    bool in_template, in_device_variable, is_private;
     int depth;
 } context;
 
@@ -208,7 +208,8 @@ struct function {
     enum space space;
     int body;
     bool is_constexpr, is_lambda;
-    bool keeps_locals;  // they must stay as they are declared
+    const char *bars_lambdas;  // what it is, if nvcc allows no __device__ lambda in it
+    bool keeps_locals;         // they must stay as they are declared
     size_t scope, switch_scope;
     int loops;             // that the reader is inside
     int jumps, continues;  // seen so far. The first counts break, return and goto
@@ -270,6 +271,8 @@ int begin_use(int first, int end, enum use_kind kind, unsigned use);  // before 
 void end_use(int record);
 void add_use(int record, unsigned use);
 void note_token(int i);
+void note_branch(int test, int first, int end);  // the statement that an if governs
+void note_search(int test, int first, int end);  // the whole of a while
 void note_mention(struct symbol *symbol);
 void note_assigned(struct symbol *symbol);
 extern int governing_test;

@@ -69,11 +69,22 @@ static void note_constructor(const struct declarator *declarator, const paramete
     name->runs_code_when_made |= !is_empty && !(declarator->words & CONSTEXPR);
 }
 
+// nvcc names a __device__ lambda after the function around it, and so must be able to take that function's address.
+static const char *bar_to_lambdas(const struct declarator *declarator) {
+    if (tokens[declarator->name].name == declarator->owner || declarator->is_destructor)
+        return "a constructor or a destructor";
+    if (context.is_private && !(declarator->words & FRIEND)) return "a private or protected member";
+    bool is_deduced =
+        declarator->words & AUTO && find(declarator->parameters, declarator->body, "->") == declarator->body;
+    return is_deduced ? "a function that returns auto" : NULL;
+}
+
 static void define_function(const struct specifiers *specifiers, const struct declarator *declarator,
                             const parameter_list *parameters, struct prototype prototype) {
     struct function function = {
         .space = prototype.space, .body = declarator->body, .is_constexpr = declarator->words & CONSTEXPR};
     function.keeps_locals = function.is_constexpr || has_decltype_auto(specifiers->first, declarator->body);
+    function.bars_lambdas = bar_to_lambdas(declarator);
     note_constructor(declarator, parameters);
     if (prototype.space == IN_KERNEL && options.host && !options.outline) {
         rewrite_kernel(specifiers, declarator, parameters, prototype.bounds);  // its body is dropped unread

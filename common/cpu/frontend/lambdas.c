@@ -65,6 +65,12 @@ int read_lambda(int opening) {
     if (needs_inlining(function.space, lambda.words, &parameters)) put_before(place, "__attribute__((always_inline))");
     if (outside == ON_HOST && function.space != ON_HOST) {
         check_captures(opening);
+        if (options.outline && context.function && context.function->bars_lambdas) {
+            complain(
+                opening, "__device__ lambda in a function that cannot hold one",
+                "nvcc allows none in %s.\nMove the launch into a public function whose return type is written out.",
+                context.function->bars_lambdas);
+        }
         if (options.clang) tag_lambda(opening, tokens[lambda.body].partner);
     }
     free(parameters.items);

@@ -59,18 +59,24 @@ static void check_on_device(int i, bool is_evaluated) {
     if (is_any(i, "threadIdx blockIdx blockDim gridDim") && !symbol && is(i - 1, "&") && is_any(i - 2, "= ( ,")) {
         complain(i, "address of a built-in variable", "Copy `%s` into a variable of your own first.", text_at(i));
     }
-    bool is_plain = symbol && !is_any(i - 1, ". -> *");
-    if (is_plain && symbol->words & CONSTANT && !symbol->is_array && !symbol->being_initialised &&
-        (is_any(i + 1, "= += -= *= /= ++ --") || is_any(i - 1, "++ --"))) {
-        complain(i, "write to constant memory",
-                 "Only the host may, with cudaMemcpyToSymbol. Use __device__ for a variable that kernels change.");
-    }
     if (is_evaluated && context.function->space != ON_BOTH) check_standard_call(i);
+}
+
+static void check_constant(int i) {
+    const struct symbol *symbol = tokens[i].name->symbol;
+    if (!symbol || !(symbol->words & CONSTANT) || symbol->is_array || symbol->being_initialised ||
+        is_any(i - 1, ". -> *"))
+        return;
+    if (is_any(i + 1, "= += -= *= /= ++ --") || is_any(i - 1, "++ --")) {
+        complain(i, "write to constant memory",
+                 "Set it from the host, with cudaMemcpyToSymbol. Use __device__ for a variable that kernels change.");
+    }
 }
 
 void check_token(int i, bool is_evaluated) {
     if (!options.outline) return;
     bool on_device = options.device && in_device_code();
+    if (context.function) check_constant(i);
     if (on_device) check_on_device(i, is_evaluated);
     if (is_name(i) && is_evaluated)
         APPEND(mentions, (struct mention){i, on_device && context.function->space != ON_BOTH, context.in_template,

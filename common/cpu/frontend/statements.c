@@ -87,6 +87,7 @@ static int read_if(int i, int end) {
         int test = governing_test =
             read_condition(opening, opening == i + 1 ? USE_CONDITION : USE_UNSEEN, CUDA_CPU_TESTED);
         i = read_statement(step(opening), end, false);
+        note_branch(test, step(opening), i);
         bool has_else = i < end && is(i, "else");
         if (has_else && !is(++i, "if")) i = read_statement(i, end, false), has_else = false;
         if (function->loops && function->jumps + function->continues > jumps) add_use(test, CUDA_CPU_AWAITED);
@@ -115,8 +116,10 @@ static int read_do(int i, int end) {
 }
 
 static int read_while(int i, int end) {
-    read_condition(i + 1, USE_CONDITION, CUDA_CPU_TESTED | CUDA_CPU_AWAITED);
-    return read_loop_body(step(i + 1), end, i + 2, tokens[i + 1].partner);
+    int test = read_condition(i + 1, USE_CONDITION, CUDA_CPU_TESTED | CUDA_CPU_AWAITED);
+    int after = read_loop_body(step(i + 1), end, i + 2, tokens[i + 1].partner);
+    note_search(test, i, after);
+    return after;
 }
 
 static int read_labels(int i, int end) {

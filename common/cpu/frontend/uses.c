@@ -24,6 +24,16 @@ int governing_test;
 
 static bool is_atomic(int i) { return starts_with(text_at(i), "atomic") && is(i + 1, "("); }
 
+// Only a program with atomics or volatile memory needs any of this.
+static bool is_wanted(void) {
+    static int wanted = -1;
+    for (int i = 1; wanted < 0; i++) {
+        if (i == token_count || (!tokens[i].in_library && (is_atomic(i) || is(i, "volatile"))))
+            wanted = i < token_count;
+    }
+    return wanted;
+}
+
 static bool adds_zero(int i) {
     int last = tokens[i + 1].partner - 1;
     return is_any(i, "atomicAdd atomicOr atomicSub atomicXor") && is(last - 1, ",") && tokens[last].kind == LITERAL &&
@@ -59,8 +69,47 @@ void add_use(int record, unsigned use) {
 
 void note_token(int i) {
     if (!current) return;
-    if (is_any(i, "== !=")) add_use(current, CUDA_CPU_TESTED | CUDA_CPU_MATCHED);
+    if (is_any(i, "== !=")) add_use(current, CUDA_CPU_MATCHED);
     if (is_atomic(i) && adds_zero(i)) add_use(current, CUDA_CPU_ADDS_ZERO);
+}
+
+static bool mentions(const struct record *record, const struct name *name) {
+    for (int i = record->first; i < record->end; i++) {
+        if (tokens[i].name == name) return true;
+    }
+    return false;
+}
+
+static bool only_settles(const struct record *test, int i, int end) {
+    if (is(i, "{")) i++, end--;
+    if (!is_atomic(i) || !is_any(i, "atomicMin atomicMax atomicAnd atomicOr") || step(i + 1) + 1 != end) return false;
+    return mentions(test, tokens[i + 2 + is(i + 2, "&")].name);
+}
+
+// Marking a place and then counting it, or raising a maximum and then noting where it was, are each two steps.
+static bool takes_two_steps(int i, int end) {
+    bool marks = false, counts = false, raises = false, notes = false;
+    for (; i < end; i++) {
+        if (!is_atomic(i)) continue;
+        marks |= is_any(i, "atomicExch atomicOr atomicAnd atomicCAS");
+        counts |= is_any(i, "atomicAdd atomicSub atomicInc atomicDec");
+        raises |= is_any(i, "atomicMin atomicMax");
+        notes |= is(i, "atomicExch") && tokens[tokens[i + 1].partner - 1].kind != LITERAL;
+    }
+    return (marks && counts) || (raises && notes);
+}
+
+void note_branch(int test, int first, int end) {
+    if (!test || !is_wanted()) return;
+    if (only_settles(&records.items[test], first, end)) add_use(test, CUDA_CPU_SAVES);
+    if (takes_two_steps(first, end)) add_use(test, CUDA_CPU_COMMITS);
+}
+
+// A loop that only looks is followed by code that counts on what it found.
+void note_search(int test, int first, int end) {
+    if (!test || !is_wanted()) return;
+    while (first < end && !is_atomic(first)) first++;
+    if (first >= end) add_use(test, CUDA_CPU_COMMITS);
 }
 
 void note_mention(struct symbol *symbol) {
@@ -94,16 +143,6 @@ static void announce(const struct record *record) {
         put_before(record->first, "cuda_cpu_begin_use(%u);", record->use);
         put_after(record->end, "cuda_cpu_end_use(true);");
     }
-}
-
-// Only a program with atomics or volatile memory needs any of this.
-static bool is_wanted(void) {
-    static int wanted = -1;
-    for (int i = 1; wanted < 0; i++) {
-        if (i == token_count || (!tokens[i].in_library && (is_atomic(i) || is(i, "volatile"))))
-            wanted = i < token_count;
-    }
-    return wanted;
 }
 
 void announce_uses(void) {

@@ -18,6 +18,9 @@
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#ifndef __clang__
+#define __builtin_assume(condition) ((void)sizeof(condition))
+#endif
 
 // These stay in the text, for ../frontend to read. They are macros because programs ask whether they are defined.
 #define __host__ __host__

@@ -167,8 +167,10 @@ static void report_host_variable(struct place place, const struct symbol *variab
            is_marked(variable, CUDA_CPU_MARK_HOST_CONSTANT)
                ? "Device code may use the value of a host constant, but not its address or its elements. Declare it "
                  "__constant__."
-           : variable->section ? "Pass it to the kernel as an argument, or declare it __device__ or __constant__."
-                               : "Pass what the kernel needs as an argument. To print, call printf.");
+           : variable->section
+               ? "Pass it to the kernel as an argument.\n"
+                 "Or declare it __device__ or __constant__, and let the host set it with cudaMemcpyToSymbol."
+               : "Pass what the kernel needs as an argument. To print, call printf.");
 }
 
 static void report_initialiser(struct place place, const struct symbol *variable) {

@@ -22,18 +22,20 @@ void cpu_publish_access(const void *address, size_t size, enum access_kind kind,
 
 static __thread struct atomic atomic;  // between its load and its store
 
-uint64_t cuda_cpu_atomic_load(const void *address, size_t size) {
+uint64_t cuda_cpu_atomic_load(const void *address, size_t size, enum cuda_cpu_atomic_function function) {
     cpu_require_kernel(CALL_SITE);
-    atomic = (struct atomic){.access = {address, CALL_SITE, size, ATOMIC, AT_ONCE, cpu_find_region(address)}};
+    // A thread that runs undisturbed never has to try again. So the launch's first warp gets in its own way.
+    bool may_retry =
+        function == CUDA_CPU_COMPARE_AND_SWAP && cpu_block.threads[cpu_block.current].uses & CUDA_CPU_AWAITED;
+    if (may_retry && cpu_block.index == 0 && cpu_block.current_warp == 0) cpu_pause_at(CALL_SITE, CALLER_FRAME);
+    atomic = (struct atomic){{address, CALL_SITE, size, ATOMIC, AT_ONCE, cpu_find_region(address)}, function};
     cpu_publish_access(address, size, ATOMIC, AT_ONCE, CALL_SITE);
     memcpy(&atomic.before, address, size);
     return atomic.before;
 }
 
-void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits, enum cuda_cpu_atomic_function function,
-                           bool one_block) {
+void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits, bool one_block) {
     memcpy(address, &bits, size);
-    atomic.function = function;
     atomic.one_block = one_block;
     atomic.after = bits;
     PUBLISH(atomic, &atomic);
@@ -72,6 +74,6 @@ void cuda_cpu_printing(const char *format, const struct cuda_cpu_print_argument 
     PUBLISH(printing, CALL_SITE, format, arguments, count);
 }
 
-void cuda_cpu_filling(double value, bool is_real, size_t element_size) {
-    PUBLISH(filling, value, is_real, element_size);
+void cuda_cpu_filling(double value, bool is_real, enum cuda_cpu_element element) {
+    PUBLISH(filling, value, is_real, element);
 }

@@ -82,8 +82,12 @@ void *cuda_cpu_malloc(size_t size) {
     if (size == 0 || size > limit) return NULL;
     size_t wanted = atomic_fetch_add(&heap_used, size) + size;
     struct region *region = wanted <= limit ? cpu_new_region(size, CUDA_CPU_DEVICE, FROM_KERNEL, CALL_SITE) : NULL;
-    if (!region) heap_used -= size;
-    return region ? region->base : NULL;
+    if (!region) {
+        heap_used -= size;
+        return NULL;
+    }
+    cpu_open_pages(region->base, size);
+    return region->base;
 }
 
 void cuda_cpu_free(void *pointer) {

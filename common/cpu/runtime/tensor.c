@@ -74,11 +74,15 @@ void cuda_cpu_matrix_load(void *elements, const void *memory, unsigned stride, s
 }
 
 void cuda_cpu_matrix_store(void *memory, const float *elements, unsigned stride, bool column_major) {
+    cpu_publish_access(elements, PER_LANE * sizeof *elements, READ, IN_MATRIX, CALL_SITE);
     access_matrix((struct transfer){memory, (char *)elements, stride, sizeof(float), column_major, true}, CALL_SITE);
 }
 
 void cuda_cpu_matrix_product(float *d, const void *a, const void *b, const float *c) {
     struct product product = {d, a, b, c};
+    cpu_publish_access(a, PER_LANE * sizeof *product.a, READ, IN_MATRIX, CALL_SITE);
+    cpu_publish_access(b, PER_LANE * sizeof *product.b, READ, IN_MATRIX, CALL_SITE);
+    cpu_publish_access(c, PER_LANE * sizeof *product.c, READ, IN_MATRIX, CALL_SITE);
     cpu_warp_call_at(
         CALL_SITE, (struct warp_call){.function = CUDA_CPU_MATRIX_PRODUCT, .mask = ~0U, .value = (uintptr_t)&product});
 }

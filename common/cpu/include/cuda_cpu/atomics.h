@@ -14,8 +14,8 @@ template <class T, class Update>
 CUDA_CPU_INLINE T atomic(T *address, [[maybe_unused]] cuda_cpu_atomic_function function,
                          [[maybe_unused]] bool one_block, Update update) {
 #if defined(CUDA_ON_CPU_CHECK) || defined(CUDA_CPU_OUTLINE)
-    T old = from_bits<T>(cuda_cpu_atomic_load(address, sizeof(T)));
-    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old)), function, one_block);
+    T old = from_bits<T>(cuda_cpu_atomic_load(address, sizeof(T), function));
+    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old)), one_block);
 #else
     T old;
     T next;

@@ -220,7 +220,7 @@ struct listener {
     void (*error_read)(void);
     void (*host_waited)(cudaStream_t stream, cudaEvent_t event);  // for one of them, or for everything
     void (*timer_read)(cudaEvent_t stop);
-    void (*filling)(double value, bool is_real, size_t element_size);
+    void (*filling)(double value, bool is_real, enum cuda_cpu_element element);
     void (*host_access)(const struct access *access);
     void (*program_ends)(int *status);
 

@@ -97,9 +97,8 @@ enum cuda_cpu_atomic_function {
     CUDA_CPU_EXCHANGE,
     CUDA_CPU_COMPARE_AND_SWAP
 };
-cuda_cpu_bits cuda_cpu_atomic_load(const void *address, size_t size);
-void cuda_cpu_atomic_store(void *address, size_t size, cuda_cpu_bits bits, enum cuda_cpu_atomic_function function,
-                           bool one_block);
+cuda_cpu_bits cuda_cpu_atomic_load(const void *address, size_t size, enum cuda_cpu_atomic_function function);
+void cuda_cpu_atomic_store(void *address, size_t size, cuda_cpu_bits bits, bool one_block);
 
 void cuda_cpu_begin_use(unsigned use);
 bool cuda_cpu_end_use(bool result);  // returns that
@@ -122,7 +121,8 @@ struct cuda_cpu_print_argument {
     const void *pointer;
 };
 void cuda_cpu_printing(const char *format, const struct cuda_cpu_print_argument *arguments, size_t count);
-void cuda_cpu_filling(double value, bool is_real, size_t element_size);  // by cudaMemset
+enum cuda_cpu_element { CUDA_CPU_BYTES, CUDA_CPU_INTEGERS, CUDA_CPU_REALS };
+void cuda_cpu_filling(double value, bool is_real, enum cuda_cpu_element element);  // by cudaMemset
 
 #ifdef __cplusplus
 }

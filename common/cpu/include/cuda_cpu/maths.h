@@ -21,10 +21,10 @@ inline float min(float x, float y) { return fminf(x, y); }
 inline float max(float x, float y) { return fmaxf(x, y); }
 inline double min(double x, double y) { return fmin(x, y); }
 inline double max(double x, double y) { return fmax(x, y); }
-inline double min(float x, double y) { return fmin(x, y); }
-inline double max(float x, double y) { return fmax(x, y); }
-inline double min(double x, float y) { return fmin(x, y); }
-inline double max(double x, float y) { return fmax(x, y); }
+inline double min(float x, double y) { return fmin((double)x, y); }
+inline double max(float x, double y) { return fmax((double)x, y); }
+inline double min(double x, float y) { return fmin(x, (double)y); }
+inline double max(double x, float y) { return fmax(x, (double)y); }
 inline unsigned umin(unsigned x, unsigned y) { return min(x, y); }
 inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }
 

@@ -40,6 +40,24 @@ struct Local<T, unset, false> {
     CUDA_CPU_UNWATCHED T &variable() { return *(T *)watch.address; }
 };
 
+// A variable that may have a constructor. That runs once the room is watched, so what it leaves unset is known.
+template <class T>
+struct Built {
+    typedef T Type;
+    static T declared;  // for decltype
+    enum { MARGIN = 128 };
+    alignas(T) alignas(16) char room[MARGIN + sizeof(T) + MARGIN];
+    Watch watch;
+    CUDA_CPU_UNWATCHED Built(const char *name) : watch(room + MARGIN, sizeof(T), name, MARGIN, !std::is_empty_v<T>) {}
+    CUDA_CPU_UNWATCHED ~Built() {
+        typedef std::remove_all_extents_t<T> Element;
+        if constexpr (std::is_destructible_v<Element> && !std::is_trivially_destructible_v<Element>) {
+            for (size_t i = sizeof(T); i > 0; i -= sizeof(Element)) ((Element *)(room + MARGIN + i) - 1)->~Element();
+        }
+    }
+    CUDA_CPU_UNWATCHED T &variable() { return *(T *)(room + MARGIN); }
+};
+
 template <class T>
 CUDA_CPU_INLINE T &named(T &element, const char *name) {
     cuda_cpu_dynamic_name(__builtin_addressof(element), name);
@@ -76,27 +94,28 @@ CUDA_CPU_INLINE int checked_printf(const char *format, Types... values) {
 }
 
 template <class T>
-constexpr size_t element_size(const T *) {
-    return std::is_arithmetic_v<T> ? sizeof(T) : 1;
+constexpr cuda_cpu_element element_of(const T *) {
+    if (std::is_floating_point_v<T>) return CUDA_CPU_REALS;
+    return std::is_integral_v<T> && sizeof(T) > 1 ? CUDA_CPU_INTEGERS : CUDA_CPU_BYTES;
 }
-constexpr size_t element_size(const void *) { return 1; }
+constexpr cuda_cpu_element element_of(const void *) { return CUDA_CPU_BYTES; }
 
 }  // namespace cuda_cpu
 
 // These see the value before it is cut down to a byte.
 template <class T, class Value>
 CUDA_CPU_INLINE cudaError_t cudaMemset(T *to, Value value, size_t size) {
-    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_size(to));
+    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_of(to));
     return cudaMemset((void *)to, (int)value, size);
 }
 template <class T, class Value>
 CUDA_CPU_INLINE cudaError_t cudaMemsetAsync(T *to, Value value, size_t size, cudaStream_t stream = 0) {
-    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_size(to));
+    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_of(to));
     return cudaMemsetAsync((void *)to, (int)value, size, stream);
 }
 template <class T, class Value>
 CUDA_CPU_INLINE cudaError_t cudaMemset2D(T *to, size_t pitch, Value value, size_t width, size_t height) {
-    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_size(to));
+    cuda_cpu_filling(value, std::is_floating_point_v<Value>, cuda_cpu::element_of(to));
     return cudaMemset2D((void *)to, pitch, (int)value, width, height);
 }
 #endif

@@ -20,7 +20,7 @@ char *short_name(const char *name) {
     char *text = demangled(name);
     remove_each(text, "(anonymous namespace)::");
     remove_each(text, "__cxx11::");
-    if (starts_with(text, "cuda_cpu_")) memcpy(text += strlen("cuda_cp"), "__", 2);  // such as __expf, in maths.h
+    if (starts_with(text, "cuda_cpu_")) text = cpu_format("__%s", text + strlen("cuda_cpu_"));  // as in maths.h
     char *end = strrchr(text, ')');
     if (end && strstr(end, "::")) return strrchr(end, ':') + 1;  // a variable inside a function
     for (int depth = 0; end && end >= text; end--) {

@@ -58,7 +58,6 @@ struct region *cpu_owner(const void *address);
 void cpu_set_owner(const void *granule, struct region *owner);
 bool cpu_map_pages(char *start, size_t size, bool for_device);
 void cpu_unmap_pages(char *start, size_t size);
-bool cpu_open_pages(const void *start, size_t size);  // false if the device has none there
 void cpu_close_pages(void);
 
 // regions.c

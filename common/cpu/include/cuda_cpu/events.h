@@ -304,5 +304,7 @@ void cpu_publish_finding(const struct finding *finding);
 __attribute__((noreturn, format(printf, 4, 5))) void cpu_fault(cudaError_t error, const char *site, const char *title,
                                                                const char *format, ...);
 __attribute__((noreturn)) void cpu_stop_program(void);  // after a report
+// Device memory is closed. This opens some until the device is next idle, or returns false if it has none there.
+bool cpu_open_pages(const void *start, size_t size);
 // The watchdog does not stop a thread while this is above 0, as it must be while the thread holds a lock.
 extern __thread volatile int cpu_locks_held;

@@ -12,7 +12,7 @@ workbook=${workbook%/}
 [[ $workbook != -* ]] || workbook=./$workbook
 progress=$workbook/.progress
 declare -A KINDS=([write]="write it" [bug]="find the bug" [fast]="make it fast")
-readonly WRONG=1 USAGE=2
+readonly WRONG=1 USAGE=2 OUT_OF_TIME=4
 
 die() {
     printf '%s\n' "$@" >&2
@@ -30,9 +30,9 @@ fingerprint() { sha256sum <"$1" | cut -d ' ' -f 1; }
 
 # remember FILE TEXT: in one step, so that an interrupted command leaves the old record.
 remember() {
-    mkdir -p "$progress"
-    echo "$2" >"$progress/$1.$$"
-    mv "$progress/$1.$$" "$progress/$1"
+    mkdir -p "$progress" && echo "$2" >"$progress/$1.$$" && mv "$progress/$1.$$" "$progress/$1" && return
+    rm -f "$progress/$1.$$"
+    die "Cannot record your progress in $progress. Is the disk full?"
 }
 
 # An exercise is solved only while its file is, byte for byte, the one that passed.
@@ -84,17 +84,19 @@ list_exercises() {
     printf '\n%d of %d solved. %s\n' "$solved" "$count" "$(say_what_is_next)"
 }
 
-# Copies the starter, unless something is in its place, and shows the task from its top.
+# Copies the starter, unless something is in its place, and shows the task from its top. Half a copy would pass for the
+# learner's work, so it appears whole or not at all.
 start() {
     [[ ! -e $1 && ! -L $1 ]] || return 0
-    { mkdir -p "$workbook" && (set -o noclobber && cat "$here/$name/starter.cu" >"$1"); } ||
-        die "Cannot create $1. Make that folder writable, or choose another with WORKBOOK=."
+    mkdir -p "$workbook" && cat "$here/$name/starter.cu" >"$1.$$" && mv -n "$1.$$" "$1" || true
+    rm -f "$1.$$"
+    [[ -e $1 ]] || die "Cannot create $1. Make room in that folder and make it writable, or choose another with WORKBOOK=."
     sed -n '\|^//|!q; s|^// \?||p' "$1"
     printf '\nYour copy is %s. This is how it does so far:\n\n' "$1"
 }
 
 grade() {
-    local answer=$workbook/$name.cu status=0
+    local answer=$workbook/$name.cu status=0 passed
     printf '%s (lesson %s, %s)\n\n' "$name" "$lesson" "${KINDS[$kind]}"
     start "$answer"
     [[ -f $answer && -r $answer ]] || die "$answer is not a file that can be read. Move it away to start afresh."
@@ -105,12 +107,16 @@ grade() {
     cp "$answer" "$scratch/snapshot"
     "$here/grading/grade.sh" "$name" "$answer" "$scratch/snapshot" || status=$?
     if ((status == 0)); then
-        remember "$name.solved" "$(fingerprint "$scratch/snapshot")"
+        passed=$(fingerprint "$scratch/snapshot")
+        remember "$name.solved" "$passed"
         printf '\nSolved. To compare with ours: %s\n' "$(command_for solution "$name")"
         say_what_is_next
-    elif ((status == WRONG)); then
-        rm -f "$progress/$name.solved"
+    elif ((status == WRONG || status == OUT_OF_TIME)); then
+        # If a file that has passed runs out of time, this machine is slower than that one was.
+        if ((status == WRONG)) || [[ $(state_of "$name") != solved ]]; then rm -f "$progress/$name.solved"; fi
         printf '\nEdit %s, then: %s\nStuck? %s\n' "$answer" "$(command_for exercise "$name")" "$(command_for hint "$name")"
+    else
+        echo "Your answer was not graded, and your progress is as it was." >&2
     fi
     return "$status"
 }

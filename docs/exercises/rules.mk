@@ -8,41 +8,48 @@ export EXERCISE_WORKBOOK_ORIGIN := $(origin WORKBOOK)
 unexport NAME WORKBOOK
 
 GRADING := docs/exercises/grading
-GRADING_HEADERS := $(wildcard $(GRADING)/*.h) $(HEADERS)
-GRADING_OBJECTS := $(addprefix $(BUILD)/exercises/,cases.o technique.o watch.o)
-GRADING_GPU_OBJECTS := $(addprefix $(BUILD)/gpu/exercises/,cases.o technique.o)
+GRADING_HEADERS := $(wildcard $(GRADING)/*.h $(GRADING)/*/*.h) $(HEADERS)
+GRADING_SOURCES := $(wildcard $(GRADING)/*.cu) $(GRADING)/report.c
+# $(call grading_objects,FOLDER,SOURCES)
+grading_objects = $(patsubst $(GRADING)/%,$(BUILD)/$(1)/%.o,$(2))
+GRADING_CPU_OBJECTS := $(call grading_objects,exercises/objects,$(GRADING_SOURCES) $(wildcard $(GRADING)/listeners/*.c))
+GRADING_GPU_OBJECTS := $(call grading_objects,gpu/exercises,$(GRADING_SOURCES) $(GRADING)/unwatched.c)
+JUDGE_OBJECTS := $(call grading_objects,exercises/objects,$(wildcard $(GRADING)/judge/*.c)) $(call cpu_objects,base)
 
-# Graders hold no kernels, so they need no rewriting. They get no debugging information: the checker then blames the
+# Graders hold no kernels, so they need no front end. They get no debugging information: the checker then blames the
 # nearest line that has some, which is the learner's.
-GRADER_FLAGS := -x c++ -std=gnu++17 -DCUDA_ON_CPU -isystem common/cpu/include
+GRADER_FLAGS := -x c++ -std=gnu++17 -O2 -DCUDA_ON_CPU -isystem common/cpu/include
 
 exercises hint solution:
 	@docs/exercises/exercise.sh $@
 
 .PHONY: grading
-grading: cpu-runtime check-runtime $(GRADING_OBJECTS)
+grading: cpu-runtime check-runtime $(GRADING_CPU_OBJECTS) $(BUILD)/exercises/judge
 
 exercise: grading $(if $(filter gpu,$(BACKEND)),$(GRADING_GPU_OBJECTS))
-	@BUILD=$(BUILD) CXX='$(CXX)' GRADER_FLAGS='$(GRADER_FLAGS)' BACKEND=$(BACKEND) docs/exercises/exercise.sh $@
+	@BUILD=$(BUILD) BACKEND=$(BACKEND) CXX='$(CXX)' COMPILE_GRADER='$(CXX) $(GRADER_FLAGS)' \
+	    GRADING_CPU_OBJECTS='$(GRADING_CPU_OBJECTS)' GRADING_GPU_OBJECTS='$(GRADING_GPU_OBJECTS)' \
+	    docs/exercises/exercise.sh $@
 
-$(BUILD)/exercises/%.o: $(GRADING)/%.cu $(GRADING_HEADERS) $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
-	@mkdir -p $(@D)
-	@$(CXX) $(GRADER_FLAGS) -O2 -c $< -o $@
+# $(call grading_file,COMMAND): the file appears whole or not at all, since two gradings may be building it at once.
+grading_file = mkdir -p $(@D) && TMPDIR=$(@D) $(1) -o $@.$$$$ && mv $@.$$$$ $@
 
-$(BUILD)/exercises/watch.o: $(GRADING)/watch.c $(GRADING)/watch.h $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
-	@mkdir -p $(@D)
-	@$(CXX) $(CPU_RUNTIME_FLAGS) -c $< -o $@
+$(BUILD)/exercises/objects/%.cu.o: $(GRADING)/%.cu $(GRADING_HEADERS) $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
+	@$(call grading_file,$(CXX) $(GRADER_FLAGS) -c $<)
 
-$(BUILD)/gpu/exercises/%.o: $(GRADING)/%.cu $(GRADING_HEADERS) $(GPU_NVCC)
-	@mkdir -p $(@D)
-	@$(GPU_NVCC) -c $< -o $@
+$(BUILD)/exercises/objects/%.c.o: $(GRADING)/%.c $(GRADING_HEADERS) $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
+	@$(call grading_file,$(CXX) $(CPU_RUNTIME_FLAGS) -c $<)
+
+$(BUILD)/exercises/judge: $(JUDGE_OBJECTS)
+	@$(call grading_file,$(CXX) $^ -lrt)
+
+$(BUILD)/gpu/exercises/%.o: $(GRADING)/% $(GRADING_HEADERS) $(GPU_NVCC)
+	@$(call grading_file,$(GPU_NVCC) -c $<)
 
 # Answers go through nvcc, as the lessons do. A starter's blanks leave parameters unused.
 EXERCISE_ANSWERS := $(wildcard docs/exercises/*/starter.cu docs/exercises/*/solution.cu)
-EXERCISE_GRADERS := $(wildcard docs/exercises/*/grader.cu $(GRADING)/*.cu)
+EXERCISE_GRADERS := $(wildcard docs/exercises/*/grader.cu $(GRADING)/*.cu $(GRADING)/*.c $(GRADING)/*/*.c)
 lint-exercises: $(EXERCISE_ANSWERS:%=$(BUILD)/lint/%.answer) $(EXERCISE_GRADERS:%=$(BUILD)/lint/%.grader)
-	@$(CC) $(CPU_RUNTIME_FLAGS) $(WARNINGS) -fsyntax-only $(GRADING)/watch.c
-	@$(TIDY) $(GRADING)/watch.c -- $(CPU_RUNTIME_FLAGS)
 
 $(BUILD)/lint/%.answer: % $(HEADERS) $(GPU_NVCC) .clang-tidy | cpu-runtime
 	@mkdir -p $(@D)
@@ -50,6 +57,7 @@ $(BUILD)/lint/%.answer: % $(HEADERS) $(GPU_NVCC) .clang-tidy | cpu-runtime
 	@$(TIDY_CUDA) $< $@.o -Icommon
 	@touch $@
 
+$(BUILD)/lint/%.c.grader: GRADER_FLAGS = $(CPU_RUNTIME_FLAGS)
 $(BUILD)/lint/%.grader: % $(GRADING_HEADERS) $(CPU_HEADERS) .clang-tidy
 	@mkdir -p $(@D)
 	@$(CXX) $(GRADER_FLAGS) $(WARNINGS) -fsyntax-only $<

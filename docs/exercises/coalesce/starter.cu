@@ -1,5 +1,6 @@
 // add_bias adds bias[column] to every element of a matrix, which is stored row after row. It is right, but moves eight
-// times the memory that it needs to. Make each warp's loads and stores fall side by side.
+// times the memory that it needs to. Make each warp's loads and stores fall side by side. Each side of the matrix is
+// from 1 to 100,000.
 #include "../common/errors.h"
 
 __global__ void add_to_element(float *matrix, const float *bias, size_t rows, size_t columns) {

@@ -1,5 +1,6 @@
 // crop brings a rectangle of an image from the device to out, on the host, where its rows follow each other with no
-// gaps. It is right, but each copy has a fixed cost of some microseconds. Do it in one copy, of no more bytes than now.
+// gaps. It is right, but each copy or launch has a fixed cost of some microseconds. Do it in one copy to the host, of
+// no more bytes than now, and make no call for each row. Each side is from 1 to 100,000.
 #include "../common/errors.h"
 
 void crop(float *out, const float *image, size_t image_width, size_t left, size_t top, size_t width, size_t height) {

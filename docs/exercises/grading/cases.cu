@@ -1,224 +1,164 @@
-// Runs a grader's cases: makes their arrays, and judges what an answer leaves in them.
+// Takes an answer through one stage's cases, and leaves a report for the judge.
 //
-//     program results|technique|without-kernels
-//
-// Lines on stderr that start with "grader", then a tab, are for grade.sh. The last is "finished" if all went well.
-#include <cuda_fp16.h>
+//     program STAGE REPORT
+#include "cases.h"
+
 #include <unistd.h>
 
-#include "../../../common/memory.h"
+#include "../../../common/gpu.h"
 #include "../../../common/random.h"
-#include "../../../common/verify.h"
-#include "grader.h"
 
-enum { MOST_ARRAYS = 8, HOST_MARGIN = 4096, GPU_SECONDS = 30 };
+// The first lets a fixed grid have 65535 blocks of 256 threads, or 4096 with a tree in each. The second keeps such a
+// grid from holding up the checker.
+enum { MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 30000000, MOST_STEPS_AT_LARGE_SIZES = 240000000 };
 
-Watch watch;
-size_t case_bytes_given, case_bytes_wanted;
+Stage graded_stage;
+Watch case_watch;
+bool rehearsing;
 
-static Array arrays[MOST_ARRAYS];
-static int array_count;
-static uint64_t next_seed = 1;
-static double free_bytes_at_hand_over;
+static int cases_ended;
+static size_t steps_spent, most_elements_right;
 
-// The newline in front ends any line that the answer left open.
-static void tell(const char *word, const char *format, va_list arguments) {
-    fprintf(stderr, "\ngrader\t%s", word);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
+// Endings
 
-void tell_script(const char *format, ...) {
+void add_to_summary(const char *format, ...) {
+    size_t used = strlen(run_report.summary);
     va_list arguments;
     va_start(arguments, format);
-    tell("", format, arguments);
+    vsnprintf(run_report.summary + used, sizeof run_report.summary - used, format, arguments);
     va_end(arguments);
 }
 
-void begin_case(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    tell("case\t", format, arguments);
-    puts("\ngrader\tcase");  // so that what the answer prints can be told apart by case
-    va_end(arguments);
+static void report_pass(void) {
+    if (graded_stage == SIZES && most_elements_right) add_to_summary("right with %zu elements\n", most_elements_right);
+    *run_report.case_name = *run_report.advice = '\0';  // a finding that comes now belongs to no one case
+    end_report(PASSED);
 }
 
-void wrong(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    tell("wrong\t", format, arguments);
-    va_end(arguments);
+static void report_failure(Message complaint) {
+    run_report.complaint = complaint;
+    end_report(FAILED);
+}
+
+static void report_exit(void) { end_report(EXITED); }
+
+void pass(void) {
+    report_pass();
+    exit(EXIT_SUCCESS);
+}
+
+void fail_with(Message complaint) {
+    report_failure(complaint);
     exit(EXIT_WRONG);
 }
 
-int random_between(int least, int most) { return least + (int)(random_bits(next_seed++, 0) % (most - least + 1)); }
-
-// Graders see every element as a double, which holds each type exactly.
-
-static size_t count_of(const Array *array) { return array->rows * array->columns; }
-static size_t size_of(Type type) { return type == BYTE ? 1 : type == HALF ? 2 : 4; }
-static size_t bytes_of(const Array *array) { return count_of(array) * size_of(array->type); }
-
-static void put(Type type, void *elements, size_t i, double value) {
-    if (type == FLOAT) ((float *)elements)[i] = (float)value;
-    if (type == HALF) ((__half *)elements)[i] = __float2half((float)value);
-    if (type == INT) ((int *)elements)[i] = (int)value;
-    if (type == BYTE) ((uint8_t *)elements)[i] = (uint8_t)value;
+void wrong(const char *format, ...) {
+    Message complaint = {};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint.title, sizeof complaint.title, format, arguments);
+    va_end(arguments);
+    fail_with(complaint);
 }
 
-static double get(Type type, const void *elements, size_t i) {
-    if (type == FLOAT) return ((const float *)elements)[i];
-    if (type == HALF) return __half2float(((const __half *)elements)[i]);
-    if (type == INT) return ((const int *)elements)[i];
-    return ((const uint8_t *)elements)[i];
+void run_out_of_memory(void) {
+    end_report(OUT_OF_MEMORY);
+    exit(EXIT_WRONG);
 }
 
-// Floats and halves from -1 to 1, ints from -1000 to 1000, and any byte.
-static double random_element(Type type, uint64_t seed, size_t i) {
-    double number = random_number(seed, i);
-    if (type == FLOAT) return (float)number;
-    if (type == HALF) return __half2float(__float2half((float)number));
-    if (type == INT) return round(1000 * number);
-    return (uint8_t)random_bits(seed, i);
+// A large size that costs more than the smaller ones foretold is no fault of the answer's. It stays untried.
+void report_out_of_steps(int launch_line) {
+    if (graded_stage == SIZES) return report_pass();
+    report_failure(message_at(launch_line, "far more threads than there is work for",
+                              "It launches %zu threads, for %zu elements.\n"
+                              "Work the number of blocks out from the size of the data.",
+                              case_watch.threads, case_totals.most_elements));
 }
 
-static double *zeros(size_t n) { return (double *)memset(host_bytes(n * sizeof(double)), 0, n * sizeof(double)); }
+// Cases
 
-Array *output(const char *name, Type type, size_t rows, size_t columns) {
-    if (array_count == MOST_ARRAYS) fail(EXIT_USAGE, "A case has at most %d arrays.", MOST_ARRAYS);
-    Array *array = &arrays[array_count++];
-    *array = Array{name, type, rows, columns, false, NULL, zeros(rows * columns), zeros(rows * columns), {NULL}};
-    return array;
+int random_between(int least, int most) {
+    static uint64_t drawn;
+    return least + (int)(random_bits(0, drawn++) % (most - least + 1));
 }
 
-Array *in_out(const char *name, Type type, size_t rows, size_t columns) {
-    Array *array = output(name, type, rows, columns);
-    array->given = zeros(count_of(array));
-    uint64_t seed = next_seed++;
-    for (size_t i = 0; i < count_of(array); i++) array->given[i] = random_element(type, seed, i);
-    return array;
+size_t steps_left_for_large_sizes(void) {
+    return steps_spent < MOST_STEPS_AT_LARGE_SIZES ? MOST_STEPS_AT_LARGE_SIZES - steps_spent : 0;
 }
 
-Array *input(const char *name, Type type, size_t rows, size_t columns) {
-    Array *array = in_out(name, type, rows, columns);
-    free(array->want);
-    array->want = array->given;
-    return array;
+void advise(const char *advice) {
+    snprintf(run_report.advice, sizeof run_report.advice, "%s", advice);
+    save_report();
 }
 
-// A sum of k products is rounded k times, and tensor cores round towards zero, which doubles the bound.
-void want_product(Array *c, const Array *a, const Array *b) {
-    size_t n = c->columns, k = a->columns;
-    for (size_t i = 0; i < count_of(c); i++) {
-        for (size_t step = 0; step < k; step++) {
-            double term = a->given[i / n * k + step] * b->given[step * n + i % n];
-            c->want[i] += term;
-            c->tolerance[i] += 2.0 * k * FLOAT_ROUNDING * fabs(term);
-        }
+// The judge shows what the answer printed in its last case. A launcher's pipe cannot be emptied, and keeps it all.
+static void forget_output(FILE *stream) {
+    fflush(stream);
+    if (ftruncate(fileno(stream), 0) == 0) rewind(stream);
+}
+
+void begin_case(const char *format, ...) {
+    if (graded_stage == CHECKER && steps_spent + case_watch.steps > MOST_STEPS_CHECKED) {
+        add_to_summary("no findings in %d of the cases, which is all that so large a grid leaves time for\n",
+                       cases_ended);
+        pass();
     }
-}
+    run_report.has_cases = true;
+    forget_output(stdout);
+    forget_output(stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(run_report.case_name, sizeof run_report.case_name, format, arguments);
+    va_end(arguments);
+    advise(graded_stage == SIZES
+               ? "Smaller sizes come out right, so look for a limit: a grid or an array of a fixed size, or one\n"
+                 "that grows further than a GPU allows."
+               : "");
 
-// The checker guards the ends of device memory only, so a host array gets a poisoned margin.
-static void allocate(Array *array) {
-    size_t bytes = bytes_of(array);
-    void *host = memset(host_bytes(bytes + HOST_MARGIN), POISON, bytes + HOST_MARGIN);
-    for (size_t i = 0; array->given && i < count_of(array); i++) put(array->type, host, i, array->given[i]);
-    array->memory = array->on_host ? host : copy_to_device(host, bytes);
-    if (!array->on_host) free(host);
+    case_watch = Watch{};
+    case_watch.is_rehearsal = rehearsing;
+    case_watch.most_steps = graded_stage == SIZES ? steps_left_for_large_sizes() : MOST_STEPS_IN_A_SMALL_CASE;
 }
 
 void hand_over(void) {
-    bool all_on_device = array_count > 0;
-    case_bytes_given = case_bytes_wanted = 0;
-    for (Array *array = arrays; array < arrays + array_count; array++) {
-        allocate(array);
-        if (array->on_host) all_on_device = false;
-        if (array->given) case_bytes_given += bytes_of(array);
-        if (array->want != array->given) case_bytes_wanted += bytes_of(array);
-    }
+    place_arrays();
     CHECK(cudaDeviceSynchronize());  // the answer may use a stream that does not wait for those copies
-    free_bytes_at_hand_over = free_device_bytes();
-    watch = Watch{true, all_on_device, watch.drop_launches};
-}
-
-static bool is_poison(const void *memory, size_t bytes) {
-    for (size_t i = 0; i < bytes; i++) {
-        if (((const uint8_t *)memory)[i] != POISON) return false;
-    }
-    return true;
-}
-
-__attribute__((noreturn)) static void report_element(const Array *array, const void *elements, size_t i) {
-    char element[128], margin[32] = "";
-    if (array->rows == 1) {
-        snprintf(element, sizeof element, "%s[%zu]", array->name, i);
-    } else {
-        snprintf(element, sizeof element, "%s[%zu] (row %zu, column %zu)", array->name, i, i / array->columns,
-                 i % array->columns);
-    }
-    double got = get(array->type, elements, i), want = array->want[i];
-    if (array->want == array->given) wrong("%s is an input, but it changed from %.10g to %.10g.", element, want, got);
-
-    size_t size = size_of(array->type);
-    bool untouched = !array->given && is_poison((const char *)elements + i * size, size);
-    if (array->tolerance[i] > 0) snprintf(margin, sizeof margin, " within %.2g", array->tolerance[i]);
-    wrong("%s is %.10g, want %.10g%s.%s", element, isnan(got) ? NAN : got, want, margin,
-          untouched ? " Was it ever written?" : "");
-}
-
-static void compare(const Array *array) {
-    size_t bytes = bytes_of(array);
-    void *elements = host_bytes(bytes);
-    cudaError_t error = cudaMemcpy(elements, array->memory, bytes, cudaMemcpyDefault);
-    if (error != cudaSuccess) wrong("%s cannot be read back: %s. Was it freed?", array->name, cudaGetErrorName(error));
-    for (size_t i = 0; i < count_of(array); i++) {
-        if (is_close(get(array->type, elements, i), array->want[i], array->tolerance[i])) continue;
-        report_element(array, elements, i);
-    }
-    if (array->on_host && !is_poison(array->bytes + bytes, HOST_MARGIN)) {
-        wrong("something wrote past the end of %s, which has %zu bytes.", array->name, bytes);
-    }
-    free(elements);
-}
-
-static void release(Array *array) {
-    if (array->on_host) {
-        free(array->memory);
-    } else {
-        CHECK(cudaFree(array->memory));
-    }
-    if (array->want != array->given) free(array->want);
-    free(array->given);
-    free(array->tolerance);
+    case_watch.keep_on_device = case_totals.all_on_device;
+    start_watch();
 }
 
 void take_back(void) {
-    watch.on = false;
     cudaError_t error = cudaDeviceSynchronize();
+    stop_watch();
     if (error != cudaSuccess) wrong("a kernel failed: %s.", cudaGetErrorString(error));
-    for (int i = 0; i < array_count; i++) compare(&arrays[i]);
+    check_inputs();
+}
 
-    error = cudaGetLastError();
+void end_case(void) {
+    cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess) {
         wrong("%s is left pending, and the next check of a launch would take the blame.", cudaGetErrorName(error));
     }
-    // A GPU's free memory also moves with other programs, so only the CPU back end can tell.
-    double leaked = free_bytes_at_hand_over - free_device_bytes();
-    if (ON_CPU && leaked > 0) wrong("%.0f bytes of device memory were allocated and never freed.", leaked);
-    while (array_count > 0) release(&arrays[--array_count]);
+    report_leaks();
+    if (run_report.finding_count > 0) fail_with(Message{});  // the findings say why
+    release_arrays();
+
+    cases_ended++;
+    steps_spent += case_watch.steps;
+    if (!rehearsing && case_totals.most_elements > most_elements_right) most_elements_right = case_totals.most_elements;
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) fail(EXIT_USAGE, "usage: %s results|technique|without-kernels", argv[0]);
+    if (argc != 3) fail(EXIT_USAGE, "usage: %s STAGE REPORT", argv[0]);
+    graded_stage = (Stage)strtol(argv[1], NULL, 10);
     setvbuf(stdout, NULL, _IOLBF, 0);  // so that what the answer printed outlives a crash
     open_gpu(0);
-    if (!ON_CPU) alarm(GPU_SECONDS);  // watch.c times the CPU back end
-    watch.drop_launches = strcmp(argv[1], "without-kernels") == 0;
-    if (strcmp(argv[1], "results") == 0) {
-        grade_results();
-    } else {
-        grade_technique();
-    }
-    tell_script("finished");
-    return EXIT_SUCCESS;
+    prepare_watch();
+    open_report(argv[2]);
+    atexit(report_exit);
+
+    if (graded_stage == RESULTS || graded_stage == CHECKER || graded_stage == ON_GPU) grade_results();
+    if (graded_stage == TECHNIQUE || graded_stage == WITHOUT_KERNELS) grade_technique();
+    if (graded_stage == SIZES || graded_stage == ON_GPU) grade_sizes();
+    pass();
 }

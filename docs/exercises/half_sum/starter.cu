@@ -1,5 +1,6 @@
 // row_sums adds up each row of a matrix of halves, with a warp for each row, and gives the sums as floats. They should
-// be as good as float arithmetic can make them. But only the first three or four digits are right.
+// be as good as float arithmetic can make them. But only the first three or four digits are right. Keep at least a warp
+// for each row, with coalesced loads and no atomic for each element. Each side of the matrix is from 1 to 100,000.
 #include <cuda_fp16.h>
 
 #include "../common/errors.h"

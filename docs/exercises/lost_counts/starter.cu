@@ -1,5 +1,6 @@
 // count_bytes should set each of the 256 counts to how often that value occurs among n bytes. The counts come out
-// wrong, and on a GPU they differ from run to run. There are two faults.
+// wrong, and on a GPU they differ from run to run. There are two faults. Keep the work spread over many blocks. n is
+// from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256, BINS = 256 };

@@ -1,5 +1,6 @@
 // squares sets out[i] to in[i] * in[i]. Both arrays are on the host, and the work is done in managed memory, which host
-// and device can each use. There are no CUDA copies to get wrong, yet the numbers often come back unsquared. Why?
+// and device can each use. There are no CUDA copies to get wrong, yet the numbers often come back unsquared. Why? Keep
+// the work in the kernel. n is from 1 to 100 million.
 #include <string.h>
 
 #include "../common/errors.h"

@@ -2,18 +2,31 @@
 
 void block_sums(int *sums, const int *x, size_t n);
 
+enum { RUN = 256 };
+
 static void try_size(size_t n) {
     begin_case("n = %zu", n);
-    Array *x = input("x", INT, 1, n), *sums = output("sums", INT, 1, (n + 255) / 256);
-    for (size_t i = 0; i < n; i++) sums->want[i / 256] += x->given[i];
+    Array *x = input("x", INT, 1, n), *sums = output("sums", INT, 1, (n + RUN - 1) / RUN);
+    if (n > RUN) give(x, RUN, (1 << 28) + 1);  // more digits than a float has
     hand_over();
     block_sums(sums->ints, x->ints, n);
     take_back();
+    for (size_t first = 0; first < x->count; first += RUN) {
+        double sum = 0;
+        for (size_t i = first; i < first + RUN && i < n; i++) sum += given(x, i);
+        expect_next(sums, sum);
+    }
+    end_case();
 }
 
 void grade_results(void) { FOR_EACH(n, 256, 1, 255, 257, 5003) try_size(n); }
 
 void grade_technique(void) {
-    try_size(4096);
-    expect_kernel_work(4096);
+    const char *advice = "Keep the tree, in which half of the threads add at once.";
+    try_size(TIDY);
+    expect_no_lone_thread(advice);
+    expect_kernel_work(TIDY);
+    expect_few_atomics(TIDY, advice);
 }
+
+void grade_sizes(void) { try_up_to(LONGEST, try_size); }

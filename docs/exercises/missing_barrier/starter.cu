@@ -1,5 +1,6 @@
 // block_sums adds up each run of 256 ints, into one element of sums for each run. It uses lesson 06's tree: half of the
-// threads add the other half's values to their own, until one value is left. But the sums come out wrong.
+// threads add the other half's values to their own, until one value is left. But the sums come out wrong. Keep a tree:
+// neither one thread's loop nor a global atomic for each int will do. n is from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

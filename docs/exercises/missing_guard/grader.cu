@@ -6,18 +6,19 @@ static void try_size(size_t n) {
     int a = random_between(2, 9);
     begin_case("a = %d, n = %zu", a, n);
     Array *x = input("x", FLOAT, 1, n), *y = in_out("y", FLOAT, 1, n);
-    for (size_t i = 0; i < n; i++) {
-        y->want[i] = a * x->given[i] + y->given[i];
-        y->tolerance[i] = 2 * (a + 1) * FLOAT_ROUNDING;  // two roundings, of numbers below a + 1
-    }
     hand_over();
     saxpy(y->floats, x->floats, a, n);
     take_back();
+    double tolerance = 2 * (a + 1) * FLOAT_ROUNDING;  // two roundings, of numbers below a + 1
+    for (size_t i = 0; i < y->count; i++) expect_next(y, a * given(x, i) + given(y, i), tolerance);
+    end_case();
 }
 
-void grade_results(void) { FOR_EACH(n, 256, 1000, 1, 255, 257, 10007) try_size(n); }
+void grade_results(void) { FOR_EACH(n, 256, 1000, 1, 255, 257, 10006) try_size(n); }
 
 void grade_technique(void) {
-    try_size(8192);
-    expect_kernel_work(3 * 8192);
+    try_size(TIDY);
+    expect_kernel_work(TIDY);
 }
+
+void grade_sizes(void) { try_up_to(LONGEST, try_size); }

@@ -1,5 +1,5 @@
 // saxpy sets y[i] to a * x[i] + y[i]. Every result is right, and on a GPU it may pass its tests for years. Then one day
-// some other array is damaged. Find out why.
+// some other array is damaged. Find out why, and mend it for any n from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

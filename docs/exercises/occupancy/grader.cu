@@ -7,6 +7,8 @@ int blocks_per_sm(const cudaDeviceProp *gpu, int threads, size_t shared_bytes);
 static void try_block(int threads, int shared_bytes) {
     cudaDeviceProp gpu = {};
     gpu.warpSize = 32;
+    gpu.maxThreadsPerBlock = 1024;
+    gpu.sharedMemPerBlock = 48 * 1024;
     gpu.maxThreadsPerMultiProcessor = 512 * random_between(2, 4);
     gpu.sharedMemPerMultiprocessor = (size_t)1024 * random_between(64, 228);
     gpu.maxBlocksPerMultiProcessor = 8 * random_between(2, 4);
@@ -21,8 +23,11 @@ static void try_block(int threads, int shared_bytes) {
         free_bytes -= shared_bytes;
         want++;
     }
+    hand_over();
     int got = blocks_per_sm(&gpu, threads, shared_bytes);
+    take_back();
     if (got != want) wrong("it returns %d, want %d.", got, want);
+    end_case();
 }
 
 void grade_results(void) {
@@ -31,7 +36,14 @@ void grade_results(void) {
     try_block(32, 16);
     try_block(1024, 0);
     try_block(97, 16);
-    for (int i = 0; i < 20; i++) try_block(random_between(1, 400), random_between(0, 20000));
+    try_block(256, 240000);
+    for (int i = 0; i < 20; i++) {
+        try_block(random_between(1, 1024), 0);
+        try_block(random_between(1, 64), random_between(0, 100));
+        try_block(random_between(1, 400), random_between(0, 20000));
+        try_block(32 * random_between(1, 4), 1024 * random_between(1, 64));
+    }
 }
 
 void grade_technique(void) {}
+void grade_sizes(void) {}

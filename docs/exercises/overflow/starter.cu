@@ -1,5 +1,6 @@
 // resample stretches or squeezes a signal: out[i] is in[i * in_count / out_count], the division rounding down. It works
-// on short clips, and fails on two seconds of sound. Yet both counts, and every index, fit in an int.
+// on short clips, and fails on two seconds of sound. Yet both counts, and every index, fit in an int. Make it exact for
+// any counts from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

@@ -1,5 +1,5 @@
 // Set out[i] to in[i] * factor, on the GPU. The kernel is ready, but in and out are the host's memory, which a kernel
-// cannot use. Write the rest, and leave nothing allocated.
+// cannot use. Write the rest, leave in as it is, and leave nothing allocated. n is from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

@@ -1,5 +1,6 @@
 // Your first kernel. Fill the n elements of out with first, first + step, first + 2 * step, and so on. Give each thread
-// one element, and launch enough blocks for any n. As in most exercises, the pointer is to device memory.
+// one element, and launch enough blocks for any n from 1 to 100 million. As in most exercises, the pointer is to device
+// memory.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

@@ -2,26 +2,40 @@
 
 void count_letters(int *counts, const unsigned char *text, size_t n);
 
-static void try_size(size_t n) {
-    begin_case("n = %zu", n);
-    Array *text = input("text", BYTE, 1, n), *counts = output("counts", INT, 1, 26);
-    for (size_t i = 0; i < n; i++) {
-        int byte = (int)text->given[i];
-        if (i % 8 != 7) byte = 'a' - 1 + byte % 28;  // mostly letters, and the byte on each side of them
-        text->given[i] = byte;
-        if (byte >= 'a' && byte <= 'z') counts->want[byte - 'a']++;
+enum { LETTERS = 26 };
+
+// Seven bytes in eight lie from `first` to `last`.
+static void try_text(size_t n, int first, int last) {
+    begin_case("n = %zu, and bytes mostly from '%c' to '%c'", n, first, last);
+    Array *text = input("text", BYTE, 1, n), *counts = output("counts", INT, 1, LETTERS);
+    int want[LETTERS] = {};
+    for (size_t i = 0; i < text->count; i++) {
+        unsigned byte = given(text, i);
+        if (i % 8 != 7) byte = first + byte * (last + 1 - first) / 256;
+        give(text, i, byte);
+        if (byte >= 'a' && byte <= 'z') want[byte - 'a']++;
     }
     hand_over();
     count_letters(counts->ints, text->bytes, n);
     take_back();
+    for (int count : want) expect_next(counts, count);
+    end_case();
 }
 
-void grade_results(void) { FOR_EACH(n, 256, 1, 25, 257, 20011) try_size(n); }
+static void try_size(size_t n) { try_text(n, 'a' - 1, 'z' + 1); }
 
+void grade_results(void) { FOR_EACH(n, 256, 1, 25, 257, 20010) try_size(n); }
+
+// With few different letters, even a small block has far fewer totals to add than it has bytes.
 void grade_technique(void) {
-    size_t n = 32768;
-    try_size(n);
-    expect_kernel_work(2 * n);
-    allow_sectors("atomic", n / 8.0, "Let each block count in shared memory, and add its totals to the counts once.");
-    allow_sectors("read", 8 * sectors_of(n), "A warp should read neighbouring bytes, and the text only once.");
+    size_t n = 2 * TIDY;
+    try_text(n, 'a', 'b');
+    expect_kernel_work(n);
+    expect_few_atomics(n, "Let each block count in shared memory, and add its totals to the counts once.");
+    allow_sectors(SECTORS_READ, 8 * sectors_of(n), "A warp should read neighbouring bytes, and the text only once.");
+}
+
+void grade_sizes(void) {
+    try_text(1100003, 'e', 'e');
+    try_up_to(LONGEST, try_size);
 }

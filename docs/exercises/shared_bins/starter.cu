@@ -1,5 +1,6 @@
 // count_letters counts each of the letters a to z in a text, and ignores every other byte. It is right, but the whole
-// GPU queues up at 26 counters. Get the same counts with only a few atomics on global memory for each block.
+// GPU queues up at 26 counters. Get the same counts with only a few atomics on global memory for each block: one for
+// each letter will do. Keep the loads coalesced. n is from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256, LETTERS = 26 };

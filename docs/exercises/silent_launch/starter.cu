@@ -1,6 +1,6 @@
-// fill should wait for its kernel and return cudaSuccess, or else return the error and leave none pending. Yet when the
-// caller asks for more threads in a block than a GPU allows, it fills nothing and reports success. Make it report the
-// failure. Do not change the launch: the choice of threads is the caller's.
+// fill should wait for its kernel and return cudaSuccess, or else return the error, be it a refused launch or a kernel
+// that crashes. A refusal must not be left pending. Yet when the caller asks for more threads in a block than a GPU
+// allows, fill does nothing and reports success. Mend that. Do not change the launch: the choice is the caller's.
 #include "../common/errors.h"
 
 __global__ void fill_one(int *out, int value, int n) {

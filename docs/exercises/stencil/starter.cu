@@ -1,5 +1,6 @@
 // smooth sets out[i] to the mean of the 17 floats from in[i - 8] to in[i + 8], taking those beyond the ends as 0. It is
-// right, but it asks global memory for every float 17 times. Make it ask about once.
+// right, but it asks global memory for every float 17 times. Make it ask about once, and twice at most. Keep the loads
+// and stores coalesced, and cause no bank conflicts. n is from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256, RADIUS = 8, WIDTH = 2 * RADIUS + 1 };

@@ -5,10 +5,12 @@ void multiply(float *c, const float *a, const float *b, size_t m, size_t n, size
 static void try_shape(size_t m, size_t n, size_t k) {
     begin_case("m = %zu, n = %zu, k = %zu", m, n, k);
     Array *a = input("a", FLOAT, m, k), *b = input("b", FLOAT, k, n), *c = output("c", FLOAT, m, n);
-    want_product(c, a, b);
+    give_factors(a, b);
     hand_over();
     multiply(c->floats, a->floats, b->floats, m, n, k);
     take_back();
+    expect_product(c, a, b);
+    end_case();
 }
 
 void grade_results(void) {
@@ -21,9 +23,16 @@ void grade_results(void) {
 }
 
 void grade_technique(void) {
-    size_t side = 48;
-    try_shape(side, side, side);
-    expect_kernel_work(2 * side * side * side);
-    allow_sectors("read", 1.1 * sectors_of(2 * side * side * sizeof(float)) * side / 16,
+    size_t m = 256, n = 64, k = 32, tile = 16;
+    try_shape(m, n, k);
+    expect_kernel_work(m * n * k / tile);
+    allow_sectors(SECTORS_READ, 1.1 * sectors_of(2 * m * n * k / tile * sizeof(float)),
                   "Keep the tiles: a block should load each float once, for 16 of its threads to use.");
+}
+
+void grade_sizes(void) {
+    try_shape(LONGEST_SIDE, 3, 2);
+    try_shape(3, LONGEST_SIDE, 2);
+    try_shape(3, 2, 20011);
+    try_shape(1049, 1051, 3);
 }

@@ -1,5 +1,6 @@
 // multiply sets C to A B, where A is m x k and B is k x n, all stored row after row. It works in tiles of shared
-// memory, and is right whenever m, n and k are multiples of 16. Make it right at every size, and keep the tiles.
+// memory, and is right whenever m, n and k are multiples of 16. Make it right when each is anything from 1 to 100,000,
+// and keep tiles of 16 or more.
 #include "../common/errors.h"
 
 enum { TILE = 16 };

@@ -41,8 +41,10 @@ static void try_work(int ms) {
     if (!(got >= ms - SLACK_MS)) wrong("it returns %.3f ms, which is less than the work takes.", got);
     if (got > returned - older.ended + SLACK_MS) wrong("it returns %.3f ms, which counts the older work.", got);
     take_back();
+    end_case();
 }
 
 void grade_results(void) { FOR_EACH(ms, 10, 20, 5) try_work(ms); }
 
 void grade_technique(void) {}
+void grade_sizes(void) {}

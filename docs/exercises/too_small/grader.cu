@@ -2,18 +2,21 @@
 
 void reverse(float *data, int n);
 
-static void try_size(int n) {
-    begin_case("n = %d", n);
+static void try_size(size_t n) {
+    begin_case("n = %zu", n);
     Array *data = in_out("data", FLOAT, 1, n);
-    for (int i = 0; i < n; i++) data->want[n - 1 - i] = data->given[i];
     hand_over();
     reverse(data->floats, n);
     take_back();
+    for (size_t i = 0; i < data->count; i++) expect_next(data, given(data, n - 1 - i));
+    end_case();
 }
 
-void grade_results(void) { FOR_EACH(n, 100, 1, 256, 257, 10007) try_size(n); }
+void grade_results(void) { FOR_EACH(n, 100, 1, 256, 257, 514, 10007) try_size(n); }
 
 void grade_technique(void) {
-    try_size(8192);
-    expect_kernel_work(2 * 8192);
+    try_size(TIDY);
+    expect_kernel_work(TIDY);
 }
+
+void grade_sizes(void) { try_up_to(LONGEST_COPY, try_size); }

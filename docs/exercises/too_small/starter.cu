@@ -1,5 +1,5 @@
-// reverse turns n floats back to front, by way of a scratch copy. The kernel is right. The rest has two faults of one
-// kind, and one of another.
+// reverse turns n floats back to front, by way of a scratch copy on the device. The kernel is right. The rest has two
+// faults of one kind, and one of another. n is from 1 to 100 million.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

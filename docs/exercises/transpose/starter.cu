@@ -1,6 +1,6 @@
 // transpose turns in, of rows x columns, into out, of columns x rows. Both are stored row after row. It is right, and
 // its loads are coalesced, but its stores are not; swap x and y, and it is the other way round. Coalesce both, by way
-// of shared memory, and with no bank conflicts.
+// of shared memory, and with no bank conflicts. Each side is from 1 to 100,000.
 #include "../common/errors.h"
 
 enum { TILE = 32 };

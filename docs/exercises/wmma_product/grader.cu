@@ -5,10 +5,12 @@ void multiply(float *c, const __half *a, const __half *b, size_t m, size_t n, si
 static void try_shape(size_t m, size_t n, size_t k) {
     begin_case("m = %zu, n = %zu, k = %zu", m, n, k);
     Array *a = input("a", HALF, m, k), *b = input("b", HALF, k, n), *c = output("c", FLOAT, m, n);
-    want_product(c, a, b);
+    give_factors(a, b);
     hand_over();
     multiply(c->floats, a->halves, b->halves, m, n, k);
     take_back();
+    expect_product(c, a, b);
+    end_case();
 }
 
 void grade_results(void) {
@@ -20,6 +22,14 @@ void grade_results(void) {
 }
 
 void grade_technique(void) {
-    try_shape(64, 64, 32);
-    expect_tensor_cores(64 * 64 * 32);
+    size_t m = 256, n = 64, k = 32;
+    try_shape(m, n, k);
+    expect_tensor_cores(m * n * k);
+}
+
+void grade_sizes(void) {
+    size_t long_side = 65536 + 16;
+    try_shape(long_side, 16, 16);
+    try_shape(16, long_side, 16);
+    try_shape(16, 16, long_side);
 }

@@ -1,5 +1,5 @@
 // Set C to A B on tensor cores. A is m x k and B is k x n, both of halves; C is of floats. All are stored row after
-// row, and m, n and k are multiples of 16. Each block is one warp, and makes one 16 x 16 tile of C.
+// row, and m, n and k are multiples of 16, up to 100,000. Each block is one warp, and makes one 16 x 16 tile of C.
 #include <cuda_fp16.h>
 #include <mma.h>
 

@@ -62,6 +62,7 @@ static inline unsigned cpu_site_number(const char *address) {
 // shadow.c: the checker's record of each region
 
 struct shadow {
+    size_t words;           // that it has room for. The dynamic shared array's size changes with each launch
     uint8_t *written;       // for each word, one bit a byte
     struct cell *cells;     // null until a trace is left
     uint32_t (*asides)[2];  // for each word, the start of each chain; null until one is needed

@@ -7,7 +7,7 @@
 enum { MOST_ASIDES = 1 << 24 };
 
 void cpu_make_cells(struct region *region) {
-    size_t bytes = words_in(region) * sizeof(struct cell);
+    size_t bytes = shadow_of(region)->words * sizeof(struct cell);
     cpu_use_huge_pages(shadow_of(region)->cells = cpu_reserve(bytes), bytes, true);
 }
 
@@ -80,7 +80,7 @@ void cpu_set_aside(struct region *region, size_t word, struct trace trace) {
                         cpu_block.launch->kernel->name);
         return;
     }
-    if (!shadow->asides) shadow->asides = cpu_reserve(words_in(region) * sizeof *shadow->asides);
+    if (!shadow->asides) shadow->asides = cpu_reserve(shadow->words * sizeof *shadow->asides);
     enum chain chain = trace.role == UPDATE ? UPDATES : READS;
     uint32_t *start = &shadow->asides[word][chain];
     uint32_t next = cpu_first_aside(region, word, chain) ? *start : 0;

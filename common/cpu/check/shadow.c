@@ -26,7 +26,8 @@ bool cpu_host_wrote(const struct region *region, size_t offset) {
 
 void cpu_make_shadow(struct region *region) {
     struct shadow *shadow = region->note = cpu_allocate(sizeof *shadow);
-    shadow->written = cpu_allocate(words_in(region));
+    shadow->words = words_in(region);
+    shadow->written = cpu_allocate(shadow->words);
     if (starts_untouched(region)) {
         for (size_t i = 0; i < round_up(region->size, 4) / 4; i++) ((uint32_t *)region->base)[i] = UNTOUCHED;
     } else if (region->space != CUDA_CPU_SHARED && region->size &&
@@ -37,8 +38,8 @@ void cpu_make_shadow(struct region *region) {
 
 void cpu_drop_shadow(struct region *region) {
     struct shadow *shadow = shadow_of(region);
-    if (shadow->cells) cpu_unreserve(shadow->cells, words_in(region) * sizeof *shadow->cells);
-    if (shadow->asides) cpu_unreserve(shadow->asides, words_in(region) * sizeof *shadow->asides);
+    if (shadow->cells) cpu_unreserve(shadow->cells, shadow->words * sizeof *shadow->cells);
+    if (shadow->asides) cpu_unreserve(shadow->asides, shadow->words * sizeof *shadow->asides);
     FOR_EACH(spill, shadow->spills) free(*spill);
     free(shadow->spills.items);
     free(shadow->written);

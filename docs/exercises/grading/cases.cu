@@ -10,7 +10,7 @@
 
 // The first lets a fixed grid have 65535 blocks of 256 threads, or 4096 with a tree in each. The second keeps such a
 // grid from holding up the checker.
-enum { MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 30000000, MOST_STEPS_AT_LARGE_SIZES = 240000000 };
+enum { MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 30000000, MOST_STEPS_AT_LARGE_SIZES = 210000000 };
 
 Stage graded_stage;
 Watch case_watch;
@@ -42,7 +42,7 @@ static void report_failure(Message complaint) {
 
 static void report_exit(void) { end_report(EXITED); }
 
-void pass(void) {
+__attribute__((noreturn)) static void pass(void) {
     report_pass();
     exit(EXIT_SUCCESS);
 }
@@ -117,6 +117,7 @@ void begin_case(const char *format, ...) {
 
     case_watch = Watch{};
     case_watch.is_rehearsal = rehearsing;
+    case_watch.earlier_steps = steps_spent;
     case_watch.most_steps = graded_stage == SIZES ? steps_left_for_large_sizes() : MOST_STEPS_IN_A_SMALL_CASE;
 }
 
@@ -143,6 +144,7 @@ void end_case(void) {
     if (run_report.finding_count > 0) fail_with(Message{});  // the findings say why
     release_arrays();
 
+    if (graded_stage == WITHOUT_KERNELS) pass();  // which is bad news: the work was done somewhere else
     cases_ended++;
     steps_spent += case_watch.steps;
     if (!rehearsing && case_totals.most_elements > most_elements_right) most_elements_right = case_totals.most_elements;

@@ -8,7 +8,6 @@
 extern bool rehearsing;
 size_t steps_left_for_large_sizes(void);
 __attribute__((noreturn)) void fail_with(Message complaint);
-__attribute__((noreturn)) void pass(void);
 __attribute__((noreturn)) void run_out_of_memory(void);
 __attribute__((format(printf, 1, 2))) void add_to_summary(const char *format, ...);
 

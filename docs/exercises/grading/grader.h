@@ -78,7 +78,7 @@ enum { LONGEST = (1 << 26) + (1 << 20) + 1, LONGEST_SIDE = 99991 };
 enum { LONGEST_COPY = LONGEST / 4 | 1 };  // for an answer that copies its data, which it does in a rehearsal too
 
 // In steps, which watch.h explains. DEEP is for work that is done in levels.
-typedef enum { USUAL = 40000000, DEEP = 130000000 } Effort;
+typedef enum { USUAL = 40000000, DEEP = 150000000 } Effort;
 
 // Calls try_size with the largest of most, most / 2, most / 4 and so on that this effort pays for. The launches for
 // `most` itself are rehearsed, to see whether a GPU would refuse them.
@@ -95,6 +95,7 @@ enum { TIDY = 1 << 16 };
 void expect_kernel_work(size_t elements);  // in several blocks, whose threads each do about their share
 void expect_few_atomics(size_t elements, const char *advice);
 void expect_no_lone_thread(const char *advice);  // that goes through a long run of values while the others wait
+void expect_few_repeated_loads(size_t elements, const char *advice);
 void expect_tensor_cores(size_t multiplications);
 
 // `measure` is SECTORS_READ or SECTORS_WRITTEN. A sector is 32 bytes of global memory.

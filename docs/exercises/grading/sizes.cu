@@ -7,7 +7,7 @@
 
 // A grid that has stopped growing may have no loop to make up for that, and is worth more effort. To be sure of the
 // loop, each of its threads needs more elements than it might take without one.
-enum { EFFORT_PAST_A_CEILING = 190000000, ELEMENTS_FOR_EACH_THREAD = 32 };
+enum { EFFORT_PAST_A_CEILING = 190000000, ELEMENTS_FOR_EACH_THREAD = 16 };
 
 // An answer that still has a printf in its kernel is far slower.
 enum { MUCH_OUTPUT = 32 << 10, STEPS_FOR_A_PRINTF = 40 };
@@ -17,8 +17,14 @@ enum { SHORT_SIDE = 3, USUAL_COLUMNS = 1031 };
 typedef void TrySize(size_t n);
 
 typedef struct {
-    double n, steps, bytes;
+    double n, threads, steps, bytes;
 } Cost;
+
+// What is known of an answer's costs: the same, at two small sizes.
+typedef struct {
+    TrySize *try_size;
+    Cost first, second;
+} Trend;
 
 // The grader's own work on an element costs about half a step.
 static Cost measure(TrySize *try_size, size_t n) {
@@ -26,41 +32,62 @@ static Cost measure(TrySize *try_size, size_t n) {
     size_t steps = case_watch.steps + case_totals.elements / 2;
     if (lseek(STDOUT_FILENO, 0, SEEK_END) > MUCH_OUTPUT) steps += STEPS_FOR_A_PRINTF * case_totals.most_elements;
     size_t array_bytes = case_totals.bytes_given + case_totals.bytes_expected;
-    return Cost{(double)n, (double)steps, fmax(case_watch.most_bytes_allocated, array_bytes)};
+    return Cost{(double)n, (double)case_watch.threads, (double)steps,
+                fmax(case_watch.most_bytes_allocated, array_bytes)};
 }
 
 // Along the straight line through the two.
-static Cost foretell(Cost first, Cost second, size_t n) {
+static Cost foretell(const Trend *trend, size_t n) {
+    Cost first = trend->first, second = trend->second;
     double further = (n - second.n) / (second.n - first.n);
-    return Cost{(double)n, second.steps + further * (second.steps - first.steps),
+    return Cost{(double)n, second.threads + further * (second.threads - first.threads),
+                second.steps + further * (second.steps - first.steps),
                 second.bytes + further * (second.bytes - first.bytes)};
 }
 
-static size_t threads_launched(TrySize *try_size, size_t n) {
+// A GPU cannot skip its launches, so it has no rehearsals.
+static size_t threads_launched(const Trend *trend, size_t n) {
+    if (!ON_CPU) return 0;
     rehearsing = true;
-    try_size(n);
+    trend->try_size(n);
     rehearsing = false;
     return case_watch.threads;
 }
 
+static bool fits_in_memory(const Trend *trend, size_t n) {
+    return foretell(trend, n).bytes <= 0.75 * free_device_bytes();
+}
+
+// The rehearsal finds out a grid that grows faster than it began to.
+static bool is_affordable(const Trend *trend, size_t n, double steps) {
+    steps = fmin(steps, steps_left_for_large_sizes());
+    Cost cost = foretell(trend, n);
+    return cost.steps <= steps && cost.steps * threads_launched(trend, n) <= steps * cost.threads;
+}
+
 static size_t half_of(size_t n) { return n / 2 | 1; }
 
-void try_up_to(size_t most, TrySize *try_size, Effort effort) {
-    Cost first = measure(try_size, most / 1024 | 1), second = measure(try_size, most / 512 | 1);
-    size_t n = most;
-    while (n > second.n && foretell(first, second, n).bytes > 0.75 * free_device_bytes()) n = half_of(n);
+static size_t largest_affordable(const Trend *trend, size_t n, double steps) {
+    while (n > trend->second.n && !is_affordable(trend, n, steps)) n = half_of(n);
+    return n;
+}
 
-    double steps = effort;
-    if (ON_CPU) {
-        size_t threads = threads_launched(try_size, n);
-        if (threads > 0 && threads == threads_launched(try_size, n - n / 128)) {
-            steps = EFFORT_PAST_A_CEILING;
-            while (half_of(n) > ELEMENTS_FOR_EACH_THREAD * threads) n = half_of(n);
-        }
-    }
-    steps = fmin(steps, steps_left_for_large_sizes());
-    while (n > second.n && foretell(first, second, n).steps > steps) n = half_of(n);
-    if (n > second.n) try_size(n);
+// A size at which the grid has stopped growing, or 0 if it does not stop by n, or too late to be afforded.
+static size_t size_past_ceiling(const Trend *trend, size_t n) {
+    size_t ceiling = threads_launched(trend, n);
+    if (ceiling == 0 || ceiling != threads_launched(trend, n - n / 128)) return 0;
+    while (half_of(n) > ELEMENTS_FOR_EACH_THREAD * ceiling) n = half_of(n);
+    n = largest_affordable(trend, n, EFFORT_PAST_A_CEILING);
+    return threads_launched(trend, n) == ceiling ? n : 0;
+}
+
+void try_up_to(size_t most, TrySize *try_size, Effort effort) {
+    Trend trend = {try_size, measure(try_size, most / 1024 | 1), measure(try_size, most / 512 | 1)};
+    while (most > trend.second.n && !fits_in_memory(&trend, most)) most = half_of(most);
+    size_t past_ceiling = size_past_ceiling(&trend, most);
+    size_t usual = largest_affordable(&trend, most, past_ceiling ? USUAL : effort);  // past it, no level grows
+    size_t n = past_ceiling > usual ? past_ceiling : usual;
+    if (n > trend.second.n) try_size(n);
 }
 
 static void (*try_this_shape)(size_t rows, size_t columns);

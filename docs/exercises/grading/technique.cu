@@ -6,11 +6,21 @@
 enum { SECTOR = 32, FEWEST_THREADS = 8, MULTIPLICATIONS_IN_A_TILE = 16 * 16 * 16 };
 
 // Budgets, beyond each block's overhead. A scan of 1024 elements in ten rounds makes up to 40 accesses for each.
-enum { ACCESSES_FOR_EACH_ELEMENT = 48, ELEMENTS_FOR_EACH_LONE_ACCESS = 2, ELEMENTS_FOR_EACH_ATOMIC = 16 };
+enum { ACCESSES_FOR_EACH_ELEMENT = 48, REPEATED_LOADS_FOR_EACH_ELEMENT = 8 };
+enum { ELEMENTS_FOR_EACH_LONE_ACCESS = 2, ELEMENTS_FOR_EACH_ATOMIC = 16 };
+static const double MOST_FOR_ONE_BLOCK = 0.6;  // of all the loads and stores
 
-static const char *const NAMES[MEASURES] = {"sectors read",     "sectors written",
-                                            "bank conflicts",   "atomics on global memory",
-                                            "loads and stores", "loads and stores by one thread on its own"};
+static const char *name_of(Measure measure) {
+    switch (measure) {
+    case SECTORS_READ: return "sectors read";
+    case SECTORS_WRITTEN: return "sectors written";
+    case BANK_CONFLICTS: return "bank conflicts";
+    case GLOBAL_ATOMICS: return "atomics on global memory";
+    case LONE_ACCESSES: return "loads and stores by one thread on its own";
+    case REPEATED_LOADS: return "loads of what the neighbouring threads load too";
+    default: return "loads and stores";
+    }
+}
 
 double sectors_of(size_t bytes) { return (double)bytes / SECTOR; }
 
@@ -20,7 +30,7 @@ static void allow(Measure measure, size_t budget, const char *advice) {
     if (tally.total <= allowed) return;
     Blame worst = blame_for(measure);
     char title[100];
-    snprintf(title, sizeof title, "too many %s", NAMES[measure]);
+    snprintf(title, sizeof title, "too many %s", name_of(measure));
     fail_with(message_at(worst.line, title, "There are %zu, and %zu are allowed. This line makes %zu of them.\n%s",
                          tally.total, allowed, worst.count, advice));
 }
@@ -28,12 +38,10 @@ static void allow(Measure measure, size_t budget, const char *advice) {
 static void allow_and_show(Measure measure, size_t budget, const char *advice) {
     allow(measure, budget, advice);
     Tally tally = tally_of(measure);
-    add_to_summary("%s: %zu, of %zu allowed\n", NAMES[measure], tally.total, budget + tally.overhead);
+    add_to_summary("%s: %zu, of %zu allowed\n", name_of(measure), tally.total, budget + tally.overhead);
 }
 
-// To get this far with launches that do nothing, the answer must do the work elsewhere. The judge looks for that.
 static void expect_several_blocks(void) {
-    if (graded_stage == WITHOUT_KERNELS) pass();
     run_report.needs_kernels = true;
     if (case_watch.most_blocks == 0) wrong("no kernel was launched. The task is to do the work in one.");
     if (case_watch.most_blocks == 1) {
@@ -51,10 +59,19 @@ void expect_kernel_work(size_t elements) {
           "While one thread does this, the other 31 of its warp sit idle. Share the work among them.");
     allow(ACCESSES, elements * ACCESSES_FOR_EACH_ELEMENT,
           "Each thread goes through far more than its share, so the same work is done many times over.");
+    Tally accesses = tally_of(ACCESSES);
+    if (accesses.in_busiest_block > MOST_FOR_ONE_BLOCK * accesses.total) {
+        wrong("one block makes %zu of the %zu loads and stores. It runs on one SM, so share the work among many.",
+              accesses.in_busiest_block, accesses.total);
+    }
 }
 
 void expect_few_atomics(size_t elements, const char *advice) {
     allow_and_show(GLOBAL_ATOMICS, elements / ELEMENTS_FOR_EACH_ATOMIC, advice);
+}
+
+void expect_few_repeated_loads(size_t elements, const char *advice) {
+    allow(REPEATED_LOADS, elements * REPEATED_LOADS_FOR_EACH_ELEMENT, advice);
 }
 
 void expect_no_lone_thread(const char *advice) {
@@ -77,7 +94,7 @@ static void require_sectors(Measure measure, size_t bytes) {
     fail_with(message_at(0, "the data does not pass through the kernels' loads and stores",
                          "There are %zu %s, but the data fills %zu.\n"
                          "Move it with plain loads and stores, which are what the checker counts.",
-                         total, NAMES[measure], bytes / SECTOR));
+                         total, name_of(measure), bytes / SECTOR));
 }
 
 // A budget comes with a floor, or it could be met by moving the data in some way that is not counted.

@@ -16,6 +16,7 @@ typedef struct {
     bool is_rehearsal;     // launches are noted, and not carried out
     bool keep_on_device;   // the data has no reason to visit the host
     bool expects_failure;  // a launch that is refused, or crashes, is the grader's own doing
+    size_t earlier_steps;  // in the cases before this one
     size_t most_steps;     // and then the run ends
 
     // The listeners set these
@@ -39,11 +40,13 @@ typedef enum {
     ACCESSES,         // by each thread, to global or shared memory
     LONE_ACCESSES,    // those in which no other thread of the warp takes part
     LONE_RUNS,        // the lone accesses that lengthen a run of them which is too long already
+    REPEATED_LOADS,   // by each lane of a whole warp, from one and the same sector
     MEASURES
 } Measure;
 
 typedef struct {
     size_t total;
+    size_t in_busiest_block;
     size_t overhead;  // the part of it that any block may spend, even one that has no work to do
 } Tally;
 

@@ -32,9 +32,9 @@ void grade_technique(void) {
     size_t rows = 64, columns = 1024;
     const char *advice = "Keep a warp for each row, whose lanes read neighbouring halves and then add up their sums.";
     try_shape(rows, columns);
+    expect_few_atomics(rows * columns, advice);
     expect_no_lone_thread(advice);
     expect_kernel_work(rows * columns);
-    expect_few_atomics(rows * columns, advice);
     allow_sectors(SECTORS_READ, 4.5 * sectors_of(rows * columns * 2), advice);
 }
 

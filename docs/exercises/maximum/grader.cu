@@ -37,9 +37,9 @@ void grade_results(void) {
 
 void grade_technique(void) {
     try_data(TIDY, 5000, 0, 1);
+    expect_few_atomics(TIDY, "Atomics on one address take turns. Let each block find its own maximum first.");
     expect_no_lone_thread("Combine values in a tree, as lesson 06 does, in which many threads work at once.");
     expect_kernel_work(TIDY);
-    expect_few_atomics(TIDY, "Atomics on one address take turns. Let each block find its own maximum first.");
 }
 
 static void try_size(size_t n) { try_data(n, n - 1, -9, 1); }

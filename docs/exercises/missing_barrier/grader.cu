@@ -24,9 +24,9 @@ void grade_results(void) { FOR_EACH(n, 256, 1, 255, 257, 5003) try_size(n); }
 void grade_technique(void) {
     const char *advice = "Keep the tree, in which half of the threads add at once.";
     try_size(TIDY);
+    expect_few_atomics(TIDY, advice);
     expect_no_lone_thread(advice);
     expect_kernel_work(TIDY);
-    expect_few_atomics(TIDY, advice);
 }
 
 void grade_sizes(void) { try_up_to(LONGEST, try_size); }

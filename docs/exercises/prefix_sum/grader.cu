@@ -28,9 +28,10 @@ void grade_results(void) { FOR_EACH(n, 8, 1, 255, 256, 257, 1030, 5003, 66049) t
 void grade_technique(void) {
     const char *advice = "Work in rounds: each thread adds the sum 1 place to its left, then 2, then 4, all at once.";
     try_size(TIDY);
+    expect_few_atomics(TIDY, advice);
     expect_no_lone_thread(advice);
     expect_kernel_work(TIDY);
-    expect_few_atomics(TIDY, advice);
+    expect_few_repeated_loads(TIDY, "Work out what comes before each block once, and not in each of its threads.");
 }
 
 void grade_sizes(void) { try_up_to(LONGEST, try_size, DEEP); }

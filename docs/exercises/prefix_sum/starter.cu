@@ -4,7 +4,7 @@
 // than once, and allocate scratch memory.
 //
 // Add in parallel. No thread may go through a block's elements, or all the blocks' totals, while the others wait; nor
-// may each thread go through all those before its own. Use no atomic for each element.
+// may each thread go through all that come before its own. Use no atomic for each element.
 #include "../common/errors.h"
 
 enum { BLOCK = 256 };

@@ -35,7 +35,7 @@ void grade_technique(void) {
     allow_sectors(SECTORS_READ, 8 * sectors_of(n), "A warp should read neighbouring bytes, and the text only once.");
 }
 
-void grade_sizes(void) {
-    try_text(1100003, 'e', 'e');
-    try_up_to(LONGEST, try_size);
-}
+// One letter fills its bins soonest.
+static void try_one_letter(size_t n) { try_text(n, 'e', 'e'); }
+
+void grade_sizes(void) { try_up_to(LONGEST, try_one_letter); }

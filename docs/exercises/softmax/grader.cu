@@ -53,9 +53,9 @@ void grade_technique(void) {
     double sectors = sectors_of(rows * columns * sizeof(float));
     const char *advice = "Share each row among neighbouring threads, and go over it only a few times.";
     try_scores(rows, columns, 0, 2);
+    expect_few_atomics(rows * columns, "Combine a warp's values first, with shuffles.");
     expect_no_lone_thread("Let each thread take some of the row, and then combine their results in a tree.");
     expect_kernel_work(rows * columns);
-    expect_few_atomics(rows * columns, "Combine a warp's values first, with shuffles.");
     allow_sectors(SECTORS_READ, 6 * sectors, advice);
     allow_sectors(SECTORS_WRITTEN, 3 * sectors, advice);
 }

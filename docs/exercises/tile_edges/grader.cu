@@ -25,7 +25,7 @@ void grade_results(void) {
 void grade_technique(void) {
     size_t m = 256, n = 64, k = 32, tile = 16;
     try_shape(m, n, k);
-    expect_kernel_work(m * n * k / tile);
+    expect_kernel_work(m * n * k / 8);  // most of its loads are from shared memory, two for each product
     allow_sectors(SECTORS_READ, 1.1 * sectors_of(2 * m * n * k / tile * sizeof(float)),
                   "Keep the tiles: a block should load each float once, for 16 of its threads to use.");
 }

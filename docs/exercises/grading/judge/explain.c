@@ -69,7 +69,7 @@ void explain_failure(const Run *run, const Run *witness) {
     }
     if (finder->report.finding_count > 0) {
         if (shows_ending) putchar('\n');
-        show_case(finder);
+        if (!shows_ending || strcmp(finder->report.case_name, run->report.case_name) != 0) show_case(finder);
         show_findings(finder);
     }
     if (*run->report.advice && !is_out_of_time(run)) printf("\n%s\n", run->report.advice);

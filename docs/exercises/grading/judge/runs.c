@@ -16,8 +16,8 @@ static const struct {
     const char *program;
     double block_limit, run_limit;
 } STAGES[] = {
-    [RESULTS] = {"fast", 1, 8},         [CHECKER] = {"check", 4, 5}, [TECHNIQUE] = {"check", 4, 5},
-    [WITHOUT_KERNELS] = {"fast", 1, 2}, [SIZES] = {"fast", 2, 12},   [ON_GPU] = {"gpu", 0, 0},
+    [RESULTS] = {"fast", 1, 4},         [CHECKER] = {"check", 4, 4}, [TECHNIQUE] = {"check", 4, 4},
+    [WITHOUT_KERNELS] = {"fast", 1, 4}, [SIZES] = {"fast", 2, 6},    [ON_GPU] = {"gpu", 0, 0},
 };
 
 const char *scratch;

@@ -45,8 +45,8 @@ void report_leaks(void) {
     FOR_EACH(entry, entries) {
         if (!entry->is_answers) continue;
         add_finding(message_at(line_in_answer(entry->region->made_at), "memory leak",
-                               "These %zu bytes are never freed, so each call leaves less for the next.\n"
-                               "Free them before you return, on every path.",
+                               "These %zu bytes are still allocated when the function returns.\n"
+                               "Free them first, on every path.",
                                entry->region->size));
         return;
     }

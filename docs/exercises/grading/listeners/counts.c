@@ -3,7 +3,8 @@
 
 // A block does some things whether or not it has any data: it clears its bins, runs its tree, and hands in the result.
 // This much, for each whole warp, counts against no budget. So a fixed grid is not charged for its spare blocks.
-static const size_t OVERHEAD[MEASURES] = {[GLOBAL_ATOMICS] = 4, [ACCESSES] = 48 * WARP, [LONE_ACCESSES] = 8};
+static const size_t OVERHEAD[MEASURES] = {
+    [GLOBAL_ATOMICS] = 4, [ACCESSES] = 48 * WARP, [LONE_ACCESSES] = 8, [REPEATED_LOADS] = 4 * WARP};
 
 // One thread may go through a result for each lane or each warp, and a tree ends with one lane in each warp.
 enum { LONGEST_LONE_RUN = 40, THREADS_FOR_EACH_LONE_ACCESS = 12 };
@@ -14,7 +15,8 @@ struct instruction {
     size_t lone_run, lone_since;  // its lone accesses since that moment of teamwork
 };
 static LIST(struct instruction) instructions;
-static size_t overhead_left[MEASURES], overhead_spent[MEASURES];
+static Tally tallies[MEASURES];
+static size_t in_this_block[MEASURES];
 static size_t teamwork;  // counts the blocks, and the requests that several lanes make together
 
 static struct instruction *instruction_at(const char *site) {
@@ -26,15 +28,17 @@ static struct instruction *instruction_at(const char *site) {
 }
 
 static void count(struct instruction *instruction, Measure measure, size_t amount) {
-    size_t overhead = smaller(amount, overhead_left[measure]);
-    overhead_left[measure] -= overhead;
-    overhead_spent[measure] += overhead;
+    Tally *tally = &tallies[measure];
+    size_t overhead = OVERHEAD[measure] * (cpu_block.launch->threads / WARP);
+    tally->overhead += smaller(amount, overhead - smaller(in_this_block[measure], overhead));
+    tally->total += amount;
+    in_this_block[measure] += amount;
+    tally->in_busiest_block = larger(tally->in_busiest_block, in_this_block[measure]);
     instruction->counts[measure] += amount;
 }
 
 static void begin_block(void) {
-    size_t warps = cpu_block.launch->threads / WARP;
-    for (int measure = 0; measure < MEASURES; measure++) overhead_left[measure] = OVERHEAD[measure] * warps;
+    memset(in_this_block, 0, sizeof in_this_block);
     teamwork++;
 }
 
@@ -49,13 +53,14 @@ static void count_lone_access(struct instruction *instruction) {
 static void count_request(const struct request *request) {
     if (request->space == CUDA_CPU_CONSTANT) return;
     struct instruction *instruction = instruction_at(request->site);
+    int lanes = __builtin_popcount(request->lanes);
     if (request->space == CUDA_CPU_SHARED) {
         count(instruction, BANK_CONFLICTS, request->cost - request->ideal);
     } else {
         if (request->kind != WRITE) count(instruction, SECTORS_READ, request->cost);
         if (request->kind != READ) count(instruction, SECTORS_WRITTEN, request->cost);
+        if (request->kind == READ && lanes == WARP && request->cost == 1) count(instruction, REPEATED_LOADS, lanes);
     }
-    int lanes = __builtin_popcount(request->lanes);
     count(instruction, ACCESSES, lanes);
     if (lanes == 1) {
         count_lone_access(instruction);
@@ -77,11 +82,7 @@ static size_t count_on_line(Measure measure, int line) {
     return sum;
 }
 
-Tally tally_of(Measure measure) {
-    Tally tally = {.overhead = overhead_spent[measure]};
-    FOR_EACH(instruction, instructions) tally.total += instruction->counts[measure];
-    return tally;
-}
+Tally tally_of(Measure measure) { return tallies[measure]; }
 
 Blame blame_for(Measure measure) {
     LIST(const char *) sites = {0};

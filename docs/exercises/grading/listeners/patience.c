@@ -1,5 +1,5 @@
-// Ends a run that takes more processor time than GRADER_SECONDS, or that has gone to sleep. A busy machine does
-// neither, since time spent waiting for a core does not count.
+// Ends a run that takes too much processor time, or that has gone to sleep. Time spent waiting for a core counts as
+// neither. A run starts with GRADER_SECONDS, and earns more by the steps that it takes, so a slow machine can finish.
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -8,7 +8,7 @@
 
 #include "listeners.h"
 
-enum { TICKS_PER_SECOND = 10, SECONDS_TO_FIND_THE_LINE = 2 };
+enum { TICKS_PER_SECOND = 10, SECONDS_TO_FIND_THE_LINE = 2, STEPS_THAT_EARN_THE_LIMIT = 50000000 };
 static const double BARELY_AWAKE = 0.05 / TICKS_PER_SECOND;  // seconds of work in a tick
 static const double HOST_WEIGHT = 2;                         // kernels use two cores, where the host's code uses one
 
@@ -62,10 +62,16 @@ static struct usage usage_so_far(void) {
                           all.ru_nivcsw + all.ru_majflt};
 }
 
+// A loop that never ends may take steps for ever, so they stop earning.
+static double seconds_allowed(void) {
+    size_t steps = smaller(__atomic_load_n(&case_watch.steps, __ATOMIC_RELAXED), case_watch.most_steps);
+    return limit * (1 + (double)(case_watch.earlier_steps + steps) / STEPS_THAT_EARN_THE_LIMIT);
+}
+
 static void *keep_time(void *unused) {
     struct usage before = usage_so_far();
     double worked = 0, asleep = 0;
-    while (worked < limit && asleep < limit / 2) {
+    while (worked < seconds_allowed() && asleep < limit) {
         usleep(1000000 / TICKS_PER_SECOND);
         struct usage now = usage_so_far();
         double seconds = now.seconds - before.seconds;

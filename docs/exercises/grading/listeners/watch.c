@@ -19,7 +19,7 @@ static void play_gpu(void) {
     bool is_checked = graded_stage == CHECKER || graded_stage == TECHNIQUE;
     gpu->multiProcessorCount = is_checked ? 5 : 3;
     gpu->maxThreadsPerMultiProcessor = is_checked ? 1024 : 1536;
-    gpu->maxBlocksPerMultiProcessor = is_checked ? 16 : 24;
+    gpu->maxBlocksPerMultiProcessor = 16;
     gpu->totalGlobalMem = smaller(gpu->totalGlobalMem, MOST_DEVICE_BYTES);
     if (gpu->totalGlobalMem < LEAST_DEVICE_BYTES) {
         cpu_die("Grading needs %d MB of device memory, and this machine allows %zu.", LEAST_DEVICE_BYTES >> 20,

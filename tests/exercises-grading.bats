@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Answers that break, and answers that get the numbers right in a way that the task rules out.
+# Answers that do not compile, never end or end too soon, and machines that cannot grade.
 load helpers
 load lessons
 load exercises
@@ -8,32 +8,59 @@ setup_file() { course_make grading; }
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
 
 # rejected NAME PATTERN SED_SCRIPT: the solution fails, with that edit.
-rejected() { answer_with "$1" solution "$3" && fails_with "$1" "$2"; }
+rejected() {
+    answer_with "$1" solution "$3"
+    fails_with "$1" "$2"
+}
 
-# each FUNCTION...: runs them side by side, each in a workbook of its own.
-each() { printf '%s\n' "$@" | in_parallel in_own_workbook; }
-in_own_workbook() { WORKBOOK=$WORKBOOK/$1 "$1"; }
+# solved_query [SED_SCRIPT]: the workbook holds an answer that is on record as solved.
+solved_query() {
+    answer_with query solution "$@"
+    record_as_solved query
+}
+
+# is_not_graded PATTERN COMMAND...: grading stops with that message, blames nothing, and leaves the record alone.
+is_not_graded() {
+    run "${@:2}"
+    [[ $status != 0 && $output =~ $1 && $output != *FAIL* && $output != *Stuck* ]] ||
+        disappointed "grading should stop with /$1/"
+    has_state query solved
+}
+
+# limited OPTION VALUE COMMAND...: under that ulimit. Call it in a subshell.
+limited() {
+    ulimit "$1" "$2"
+    "${@:3}"
+}
 
 @test "an answer that does not compile is told why, at its own line" {
     typo() { rejected sequence 'FAIL  compiler.*sequence.cu:9:[0-9]+: error: .*stride' 's/i \* step/i * stride/'; }
+    no_kernel() { rejected sequence 'FAIL  compiler.*sequence.cu:[0-9]+: error: .*__global__' 's/^__global__ //'; }
     renamed() { rejected sequence 'does not define sequence\(int\*, int, int, int\)' 's/^void sequence/void series/'; }
     own_main() { rejected query 'it has a main' '$ a int main(void) { return 0; }'; }
-    each typo renamed own_main
+    each typo no_kernel renamed own_main
 }
 
-@test "a crash is reported, at its line" {
-    wild() { rejected sequence 'sequence.cu:13: error: device pointer used on the host' 's/int blocks =/out[0] = 1; &/'; }
-    aborts() { rejected sequence 'crashes, with signal ABRT' 's/int blocks =/if (n == 257) abort(); &/'; }
-    null() { rejected query 'query.cu:7: error: crash on the host' '/CHECK/s/.*//; s/return/& *(volatile int *)NULL +/'; }
-    divides() { rejected occupancy 'divides a whole number by zero.*occupancy.cu:9: error' 's/if (shared_bytes > 0)//'; }
-    each wild aborts null divides
+@test "where nvcc is installed, it has its say" {
+    need_nvcc
+    refused() { with_nvcc rejected query 'FAIL  compiler.*nvcc refuses' 's/^    return/#ifndef CUDA_ON_CPU\nreturn nothing;\n#endif\n&/'; }
+    registers() {
+        with_nvcc rejected sequence 'FAIL  checker.*sequence.cu:[0-9]+: error: launch that needs too many registers' \
+            's/BLOCK = 256/BLOCK = 1024/
+             s/^    if (i < n)/int kept[100];\
+                 if (n < 0) {\
+                     for (int j = 0; j < 100; j++) kept[j] = ((volatile int *)out)[j];\
+                     for (int j = 0; j < 100; j++) ((volatile int *)out)[j] = kept[99 - j];\
+                 }\n&/'
+    }
+    each refused registers
 }
 
 @test "an answer that never ends is reported, be it in a kernel, on the host, asleep or printing" {
-    export CUDA_CPU_TIMEOUT=0.2
+    export CUDA_CPU_TIMEOUT=0.1
     in_kernel() { rejected sequence 'sequence.cu:(9|14): error: the kernel does not finish' 's/if (i < n)/while (i < n)/'; }
     on_host() { rejected sequence 'sequence.cu:1[23]: error: the host code does not finish' 's/int blocks =/while (n > 0) step++; &/'; }
-    asleep() { rejected query 'does not finish' 's/^#include.*/&\n#include <unistd.h>/; s/return/sleep(99); &/'; }
+    asleep() { rejected query 'query.cu:8: error: the host code does not' 's/^#include.*/&\n#include <unistd.h>/; s/return/sleep(99); &/'; }
     printing() { rejected query 'does not finish.*it printed:.    again' 's/return/for (;;) puts("again"); &/'; }
     when_checked() {
         rejected query 'FAIL  checker.*does not finish' 's/^    return/#ifdef CUDA_ON_CPU_CHECK\nfor (;;) device++;\n#endif\n&/'
@@ -41,69 +68,58 @@ in_own_workbook() { WORKBOOK=$WORKBOOK/$1 "$1"; }
     each in_kernel on_host asleep printing when_checked
 }
 
-@test "a failed CHECK is shown with its cause, and with what that case printed and no other" {
-    rejected sequence 'sequence.cu:15: cudaGetLastError.*1 to 1024 threads.*it printed:.    n is 10007..Edit' \
-        's/write_term<<<blocks, BLOCK/printf("n is %d\\n", n); write_term<<<1, n/'
+@test "ending the program is no way to pass, with any status, and only the last case's output is shown" {
+    with_0() { rejected query 'it ends the program' 's/return/exit(0); &/'; }
+    with_3() {
+        rejected sequence 'n = 257:.*it ends the program.*it printed:.    n is 257..Edit' \
+            's/write_term<<</printf("n is %d\\n", n); if (n == 257) exit(3); &/'
+    }
+    each with_0 with_3
 }
 
-@test "ending the program is no way to pass" {
-    by_exit() { rejected query 'it ends the program' 's/return/exit(0); &/'; }
-    at_once() { rejected query 'it ends the program' '$ a __attribute__((constructor)) void leave(void) { _Exit(0); }'; }
-    each by_exit at_once
+@test "a file from Windows is graded with no TMPDIR and little room for addresses, while a wrong one is too" {
+    export TMPDIR=$BATS_TEST_TMPDIR/missing
+    right() {
+        answer_with maximum solution '1s/^/\xef\xbb\xbf/; s/$/\r/'
+        limited -v 6000000 is_solved maximum
+    }
+    wrong() { limited -v 6000000 rejected maximum 'FAIL  sizes' 's/i += stride/i += gridDim.x > 1 ? n : stride/'; }
+    each right wrong
 }
 
-@test "changing an input is no way to pass" {
-    rejected missing_guard 'x\[0\] is an input, but it changed' 's/^    if (i < n).*/&\n    if (i < n) ((float *)x)[i] = 0;/'
+@test "a fault of the machine is not blamed on the answer, which stays solved" {
+    no_memory() {
+        solved_query
+        is_not_graded 'Grading needs 256 MB' limited -v 1000000 learner exercise NAME=query
+    }
+    no_room() {
+        solved_query
+        is_not_graded 'free disk space' limited -f 100 learner exercise NAME=query
+    }
+    no_compiler() {
+        solved_query
+        is_not_graded 'was not found' learner exercise NAME=query CXX=/nonexistent
+    }
+    bad_setting() {
+        solved_query
+        CUDA_CPU_TIMEOUT=soon is_not_graded 'give a number' learner exercise NAME=query
+    }
+    killed() {
+        solved_query 's/^#include.*/&\n#include <signal.h>/; s/return/raise(SIGKILL); &/'
+        is_not_graded 'stopped from outside: Killed' learner exercise NAME=query
+    }
+    each no_memory no_room no_compiler bad_setting killed
 }
 
-@test "work that is done on the host does not pass, even beside a launch" {
-    fetched() {
-        rejected maximum 'maximum.cu:[0-9]+: error: the data leaves the device' \
-            's/block_maximum<<<1, .*/float all[MOST_BLOCKS];\
-            cudaMemcpy(all, maxima, 4 * blocks, cudaMemcpyDefault);\
-            for (size_t i = 0; i < blocks; i++) all[0] = fmaxf(all[0], all[i]);\
-            cudaMemcpy(largest, all, 4, cudaMemcpyDefault);/'
-    }
-    managed() { rejected maximum 'the data leaves the device' 's/cudaMalloc(/cudaMallocManaged(/'; }
-    no_launch() { rejected managed 'no kernel was launched' 's/square<<<.*/for (int i = 0; i < n; i++) x[i] *= x[i];/'; }
-    idle_launch() {
-        rejected round_trip 'right even if no launch is carried out' \
-            's/CHECK(cudaFree/for (int i = 0; i < n; i++) out[i] = in[i] * factor; &/'
-    }
-    each fetched managed no_launch idle_launch
+@test "running out of time takes away no record of the very same file" {
+    solved_query 's/return/for (volatile int i = 0;; i = 0) {} &/'
+    CUDA_CPU_TIMEOUT=0.05 fails_with query 'does not finish'
+    has_state query solved
 }
 
-@test "work that is left to one block or one thread does not pass" {
-    one_block() { rejected sequence 'more than one block' 's/if (i < n)/for (; i < n; i += BLOCK)/; s/<<<blocks/<<<1/'; }
-    one_thread() { rejected sequence 'sequence.cu:9: error: too many requests' 's/if (i < n)/if (i == 0) for (; i < n; i++)/'; }
-    each one_block one_thread
-}
-
-@test "a budget is not met by moving the data where it is not counted" {
-    unwatched() {
-        answer_with transpose starter 's/^__global__/__attribute__((no_sanitize("thread"))) &/' &&
-            fails_with transpose 'does not pass through'
-    }
-    by_copies() {
-        rejected transpose 'moves data with cudaMemcpy' \
-            's/^    CHECK.*/for (size_t r = 0; r < rows; r++) cudaMemcpy2D(out + r, 4 * rows, in + r * columns, 4, 4, columns, cudaMemcpyDefault);/'
-    }
-    by_atomics() {
-        answer_with transpose starter 's/\(out\[.*\]\) = \(.*\);/atomicExch(\&\1, \2);/' &&
-            fails_with transpose 'too many sectors'
-    }
-    each unwatched by_copies by_atomics
-}
-
-@test "right answers pass that differ from the solution" {
-    swizzled() {
-        answer_with transpose solution -E 's/TILE \+ 1/TILE/; s/tile\[(threadIdx..)\]\[(threadIdx..)\]/tile[\1][\1 ^ \2]/' &&
-            is_solved transpose
-    }
-    host_clock() {
-        answer_with timer starter 's/^    \(double start\|return\)/    cudaDeviceSynchronize();\n&/' && is_solved timer
-    }
-    from_windows() { answer_with query solution '1s/^/\xef\xbb\xbf/; s/$/\r/' && is_solved query; }
-    chatty() { answer_with sequence solution 's/if (i < n)/printf("thread %d\\n", i); &/' && is_solved sequence; }
-    each swizzled host_clock from_windows chatty
+@test "a starter that cannot be written leaves no part of itself behind" {
+    run ! limited -f 0 learner exercise NAME=query
+    [[ $output == *"Cannot create $WORKBOOK/query.cu"* ]]
+    run -0 ls -A "$WORKBOOK"
+    [ -z "$output" ]
 }

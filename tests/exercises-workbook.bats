@@ -6,46 +6,49 @@ load exercises
 setup_file() { course_make grading; }
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
 
-state_of() { learner exercises | awk -v name="$1" '$1 == name { print $2 }'; }
-
 @test "the list has a line for each exercise, name first, and creates nothing" {
     run -0 learner exercises
-    diff <(exercise_names) <(sed '/^$/,$d; s/ .*//' <<<"$output")
-    [[ ${lines[-1]} == "0 of $(exercise_names | wc -l) solved. Next: make exercise NAME=query WORKBOOK=$WORKBOOK" ]]
+    mapfile -t names < <(exercise_names)
+    [ "${lines[*]%% *}" = "${names[*]} 0" ]
+    [[ ${lines[-1]} == "0 of ${#names[@]} solved. Next: make exercise NAME=query WORKBOOK=$WORKBOOK" ]]
     [ ! -e "$WORKBOOK" ]
 }
 
 @test "the commands that it suggests keep a WORKBOOK from the command line, and only such a one" {
     odd="$BATS_TEST_TMPDIR/it's \$mine"
-    suggested=$(course_make hint NAME=query WORKBOOK="$odd" | sed -n 's/^For another: make //p')
-    eval "course_make $suggested" | grep '^For another\|^That was'
-    [[ $(course_make hint NAME=query WORKBOOK="$odd") == *'That was the last'* ]]
+    run -0 course_make hint NAME=query WORKBOOK="$odd"
+    [[ ${lines[-1]} == 'For another: make '* ]]
+    eval "course_make ${lines[-1]#'For another: make '}"
+    run -0 course_make hint NAME=query WORKBOOK="$odd"
+    [[ $output == *'That was the last'* ]]
     echo "WORKBOOK = $BATS_TEST_TMPDIR/settled" >"$BATS_TEST_TMPDIR/more.mk"
-    [[ $(course_make -f "$BATS_TEST_TMPDIR/more.mk" -f Makefile exercises) == *'NAME=query' ]]
+    run -0 course_make -f "$BATS_TEST_TMPDIR/more.mk" -f Makefile exercises
+    [[ $output == *'NAME=query' ]]
 }
 
 @test "with no name, the first unsolved exercise is started, whatever NAME the environment holds" {
     answer_with query solution
-    NAME=LAPTOP-7 run -0 learner exercise
-    run ! learner exercise
+    record_as_solved query
+    NAME=LAPTOP-7 run ! learner exercise
     [[ $output == "occupancy (lesson 01, write it)"*"An SM takes on blocks"*"Your copy is $WORKBOOK/occupancy.cu"* ]]
-    [ "$(state_of query)" = solved ]
-    [ "$(state_of occupancy)" = started ]
+    has_state query solved
+    has_state occupancy started
 }
 
 @test "progress follows the file, which is never changed, and outlives make clean" {
     answer_with query solution
     is_solved query
     course_make clean BUILD="$BATS_TEST_TMPDIR/build"
-    [ "$(learner exercises BUILD="$BATS_TEST_TMPDIR/build" | grep -c '^query  *solved')" = 1 ]
+    has_state query solved BUILD="$BATS_TEST_TMPDIR/build"
 
     answer_with query solution 's/return/& 1 +/'
     cp "$WORKBOOK/query.cu" "$BATS_TEST_TMPDIR/mine.cu"
-    [ "$(state_of query)" = edited ]
-    fails_with query 'it returns 6145'
-    [ "$(state_of query)" = started ]
+    has_state query edited
+    fails_with query 'it returns 4609'
+    has_state query started
     learner hint NAME=query
-    learner solution NAME=query | cmp - "$EXERCISES/query/solution.cu"
+    learner solution NAME=query >"$BATS_TEST_TMPDIR/shown.cu"
+    cmp "$BATS_TEST_TMPDIR/shown.cu" "$EXERCISES/query/solution.cu"
     cmp "$WORKBOOK/query.cu" "$BATS_TEST_TMPDIR/mine.cu"
 }
 
@@ -105,7 +108,7 @@ state_of() { learner exercises | awk -v name="$1" '$1 == name { print $2 }'; }
 @test "BACKEND=gpu with no GPU fails, says so, and records nothing" {
     need_nvcc
     answer_with query solution
-    CUDA_VISIBLE_DEVICES='' run ! --separate-stderr learner exercise NAME=query BACKEND=gpu
+    CUDA_VISIBLE_DEVICES='' run ! --separate-stderr with_nvcc learner exercise NAME=query BACKEND=gpu
     [[ $stderr == *"could not be started on a GPU"*"make doctor"* ]]
-    [ "$(state_of query)" = started ]
+    has_state query started
 }

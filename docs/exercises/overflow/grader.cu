@@ -1,10 +1,12 @@
+#include <limits.h>
+
 #include "../grading/grader.h"
 
 void resample(float *out, int out_count, const float *in, int in_count);
 
 static void try_counts(size_t out_count, size_t in_count) {
     begin_case("out_count = %zu, in_count = %zu", out_count, in_count);
-    if (out_count * in_count >> 31) {
+    if (graded_stage != SIZES && out_count * in_count > INT_MAX) {
         advise("Shorter signals come out right. Can the type of each number on the way to the index hold it exactly?");
     }
     Array *in = input("in", FLOAT, 1, in_count), *out = output("out", FLOAT, 1, out_count);

@@ -22,8 +22,9 @@ static void expect_shares(Array *out, const Array *in, int spread) {
 
 // Scores lie within `spread` of a centre, whose sign changes from row to row. The very last is raised by `rise`.
 static void try_scores(size_t rows, size_t columns, int centre, int spread, int rise = 0) {
-    begin_case("rows = %zu, columns = %zu and scores from %d to %d in row 0", rows, columns, centre - spread,
-               centre + spread);
+    begin_case("rows = %zu, columns = %zu and scores from %d to %d%s%s", rows, columns, centre - spread,
+               centre + spread, centre ? ", or their opposites in odd rows" : "",
+               rise ? ", but for a far higher one at the end" : "");
     if (columns > 10000) advise("Shorter rows come out right. A row may be longer than any shared memory.");
     Array *in = input("in", FLOAT, rows, columns), *out = output("out", FLOAT, rows, columns);
     for (size_t i = 0; i < in->count; i++) {

@@ -22,6 +22,7 @@ static void note_host_sites(int signal_number) {
     (void)signal_number;
     host_site_count = cpu_backtrace(host_sites, COUNT_OF(host_sites));
     sem_post(&host_has_answered);
+    for (;;) pause();  // or the signal would end its sleep, and it would go on
 }
 
 static int find_host_line(void) {

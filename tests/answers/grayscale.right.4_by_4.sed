@@ -1,0 +1,2 @@
+# Small blocks.
+s/block(32, 8)/block(4, 4)/

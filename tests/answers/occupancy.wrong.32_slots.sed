@@ -1,0 +1,3 @@
+# Writes down an H100's slots for blocks.
+# Fails with: it returns
+s/gpu->maxBlocksPerMultiProcessor/32/

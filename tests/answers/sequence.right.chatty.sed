@@ -1,0 +1,2 @@
+# Every thread still prints.
+s/if (i < n)/printf("thread %d\\n", i); &/

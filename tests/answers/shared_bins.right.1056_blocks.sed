@@ -1,0 +1,2 @@
+# A fixed grid, with a loop.
+s/<<<.*, BLOCK>>>/<<<1056, 256>>>/

@@ -1,0 +1,3 @@
+# Waits first, and then asks once for either error.
+# Edits: starter
+s/return cudaDeviceSynchronize();/cudaDeviceSynchronize();\n    return cudaGetLastError();/

@@ -1,0 +1,4 @@
+# Stores with atomics.
+# Edits: starter
+# Fails with: too many sectors
+s/\(out\[.*\]\) = \(.*\);/atomicExch(\&\1, \2);/

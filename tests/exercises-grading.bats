@@ -108,7 +108,15 @@ limited() {
         solved_query 's/^#include.*/&\n#include <signal.h>/; s/return/raise(SIGKILL); &/'
         is_not_graded 'stopped from outside: Killed' learner exercise NAME=query
     }
-    each no_memory no_room no_compiler bad_setting killed
+    failing_compiler() { # as gcc fails on a full disk, with a reason that is beside the point
+        solved_query
+        mkdir "$WORKBOOK/bin"
+        printf '%s\n' '#!/bin/sh' "case \$1 in -E) echo '<built-in>: fatal error: Invalid argument' >&2; exit 1; esac" \
+            "exec $(command -v "${CXX:-c++}") \"\$@\"" >"$WORKBOOK/bin/${CXX:-c++}"
+        chmod +x "$WORKBOOK/bin/${CXX:-c++}"
+        PATH=$WORKBOOK/bin:$PATH is_not_graded 'Invalid argument' learner exercise NAME=query
+    }
+    each no_memory no_room no_compiler bad_setting killed failing_compiler
 }
 
 @test "running out of time takes away no record of the very same file" {

@@ -43,7 +43,7 @@ is_solved() {
 # fails_with NAME PATTERN: grading fails, with a message that matches and names the learner's file. `.` spans lines.
 fails_with() {
     run learner exercise NAME="$1"
-    [[ $status != 0 && $output == *FAIL*$'\n'"$WORKBOOK/$1.cu:"* && $output =~ $2 ]] ||
+    [[ $status != 0 && $output == *FAIL*$'\n'"$WORKBOOK/$1.cu"[:\(]* && $output =~ $2 ]] ||
         disappointed "$WORKBOOK/$1.cu should fail with /$2/"
 }
 

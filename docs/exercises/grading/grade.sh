@@ -45,9 +45,9 @@ show_messages() {
     fi
 }
 
-# stop_unless_built STAGE STATUS MESSAGES
+# stop_unless_built STAGE STATUS MESSAGES. A fault of the answer's has a line, or is a name that will not link.
 stop_unless_built() {
-    if (($2 == WRONG)); then
+    if (($2 == WRONG)) && grep -qE '[:(][0-9]+\)?: (fatal )?error|undefined reference|multiple definition' "$3"; then
         printf '  FAIL  %s\n\n' "$1"
         show_messages "$3"
         exit $WRONG
@@ -70,13 +70,9 @@ build_for_cpu() {
     show_messages "$scratch/fast.messages"
 }
 
-# nvcc fails in the same way whoever is at fault. If it builds our own solution, the fault is the answer's.
 build_for_gpu() {
-    local status=0 nvcc=("$BUILD/gpu/nvcc" -Icommon "$grader" "${gpu_objects[@]}" -o "$scratch/gpu")
-    if ! LC_ALL=C "${nvcc[@]}" "$scratch/answer.cu" >"$scratch/gpu.messages" 2>&1; then
-        if "${nvcc[@]}" "${grader%/*}/solution.cu" &>/dev/null; then status=$WRONG; else status=$MACHINE; fi
-    fi
-    stop_unless_built nvcc $status "$scratch/gpu.messages"
+    LC_ALL=C "$BUILD/gpu/nvcc" -Icommon "$scratch/answer.cu" "$grader" "${gpu_objects[@]}" -o "$scratch/gpu" \
+        >"$scratch/gpu.messages" 2>&1 || stop_unless_built nvcc $WRONG "$scratch/gpu.messages"
 }
 
 judge() { "$BUILD/exercises/judge" "$1" "$scratch" || exit; }

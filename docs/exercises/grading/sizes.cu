@@ -54,8 +54,14 @@ static size_t threads_launched(const Trend *trend, size_t n) {
     return case_watch.threads;
 }
 
+// On the CPU the device's arrays, and the grader's copies of them, also need room under `ulimit -v`.
 static bool fits_in_memory(const Trend *trend, size_t n) {
-    return foretell(trend, n).bytes <= 0.75 * free_device_bytes();
+    double bytes = foretell(trend, n).bytes;
+    if (bytes > 0.75 * free_device_bytes()) return false;
+    void *volatile room = malloc((size_t)(2.5 * bytes) + 1);
+    bool has_room = room != NULL;
+    free(room);
+    return has_room;
 }
 
 // The rehearsal finds out a grid that grows faster than it began to.

@@ -88,11 +88,12 @@ list_exercises() {
 # learner's work, so it appears whole or not at all.
 start() {
     [[ ! -e $1 && ! -L $1 ]] || return 0
-    mkdir -p "$workbook" && cat "$here/$name/starter.cu" >"$1.$$" && mv -n "$1.$$" "$1" || true
-    rm -f "$1.$$"
+    if mkdir -p "$workbook" && cat "$here/$name/starter.cu" >"$1.$$"; then mv -n "$1.$$" "$1" || true; fi
+    rm -f "$1.$$" || true
     [[ -e $1 ]] || die "Cannot create $1. Make room in that folder and make it writable, or choose another with WORKBOOK=."
     sed -n '\|^//|!q; s|^// \?||p' "$1"
-    printf '\nYour copy is %s. This is how it does so far:\n\n' "$1"
+    printf '\nWhat every answer must do is in %s/README.md.\n' "$here"
+    printf 'Your copy is %s. This is how it does so far:\n\n' "$1"
 }
 
 grade() {

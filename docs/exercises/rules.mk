@@ -54,7 +54,7 @@ lint-exercises: $(EXERCISE_ANSWERS:%=$(BUILD)/lint/%.answer) $(EXERCISE_GRADERS:
 $(BUILD)/lint/%.answer: % $(HEADERS) $(GPU_NVCC) .clang-tidy | cpu-runtime
 	@mkdir -p $(@D)
 	@$(STRICT_NVCC) $(if $(filter %/starter.cu,$<),-Xcompiler=-Wno-unused-parameter) -Icommon -c $< -o $@.o
-	@$(TIDY_CUDA) $< $@.o -Icommon
+	@$(TIDY_CUDA) $< -Icommon
 	@touch $@
 
 $(BUILD)/lint/%.c.grader: GRADER_FLAGS = $(CPU_RUNTIME_FLAGS)

@@ -7,6 +7,7 @@ load ../exercises
 ANSWERS=$ROOT/tests/answers
 
 setup_file() { course_make grading; }
+# shellcheck disable=SC2034 # ../exercises.bash reads it
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
 
 mistake_fails() {

@@ -10,7 +10,9 @@
 
 // The first lets a fixed grid have 65535 blocks of 256 threads, or 4096 with a tree in each. The second keeps such a
 // grid from holding up the checker.
-enum { MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 30000000, MOST_STEPS_AT_LARGE_SIZES = 210000000 };
+static const size_t MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 30000000;
+static const size_t MOST_STEPS_AT_LARGE_SIZES = 210000000;  // in all
+enum { MANY_LAUNCHES = 100 };
 
 Stage graded_stage;
 Watch case_watch;
@@ -69,8 +71,14 @@ void run_out_of_memory(void) {
 // A large size that costs more than the smaller ones foretold is no fault of the answer's. It stays untried.
 void report_out_of_steps(int launch_line) {
     if (graded_stage == SIZES) return report_pass();
+    if (case_watch.launch_count > MANY_LAUNCHES) {
+        return report_failure(message_at(launch_line, "the launches do not end",
+                                         "There have been %zu, for %zu elements.\n"
+                                         "Look for a loop, or a function that calls itself, with no way out.",
+                                         case_watch.launch_count, case_totals.most_elements));
+    }
     report_failure(message_at(launch_line, "far more threads than there is work for",
-                              "It launches %zu threads, for %zu elements.\n"
+                              "It launches %zu threads, for %zu elements. Even an H100 holds only 270336 at once.\n"
                               "Work the number of blocks out from the size of the data.",
                               case_watch.threads, case_totals.most_elements));
 }

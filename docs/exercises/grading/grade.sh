@@ -14,7 +14,7 @@ name=$1 snapshot=$3
 grader=$(dirname -- "$0")/../$name/grader.cu
 scratch=$(dirname -- "$snapshot")
 export ANSWER=$2 TMPDIR=$scratch
-read -ra compile_grader <<<"$COMPILE_GRADER"
+read -ra compile_grader <<<"${COMPILE_GRADER:?}"
 read -ra cpu_objects <<<"$GRADING_CPU_OBJECTS"
 read -ra gpu_objects <<<"$GRADING_GPU_OBJECTS"
 

@@ -1,5 +1,5 @@
-// Chooses the large sizes at which an answer is tried. What they cost is foretold from two small ones, in steps and
-// not in seconds, so every machine makes the same choice.
+// Chooses the large sizes at which an answer is tried. What they cost is foretold from smaller ones, in steps and
+// not in seconds, so the choice does not depend on a machine's speed.
 #include <unistd.h>
 
 #include "../../../common/memory.h"
@@ -20,7 +20,7 @@ typedef struct {
     double n, threads, steps, bytes;
 } Cost;
 
-// What is known of an answer's costs: the same, at two small sizes.
+// An answer's costs at two sizes that it has passed.
 typedef struct {
     TrySize *try_size;
     Cost first, second;
@@ -87,12 +87,22 @@ static size_t size_past_ceiling(const Trend *trend, size_t n) {
     return threads_launched(trend, n) == ceiling ? n : 0;
 }
 
+static size_t choose_size(const Trend *trend, size_t most, Effort effort) {
+    while (most > trend->second.n && !fits_in_memory(trend, most)) most = half_of(most);
+    size_t past_ceiling = size_past_ceiling(trend, most);
+    size_t usual = largest_affordable(trend, most, past_ceiling ? USUAL : effort);  // past it, no level grows
+    return past_ceiling > usual ? past_ceiling : usual;
+}
+
 void try_up_to(size_t most, TrySize *try_size, Effort effort) {
     Trend trend = {try_size, measure(try_size, most / 1024 | 1), measure(try_size, most / 512 | 1)};
-    while (most > trend.second.n && !fits_in_memory(&trend, most)) most = half_of(most);
-    size_t past_ceiling = size_past_ceiling(&trend, most);
-    size_t usual = largest_affordable(&trend, most, past_ceiling ? USUAL : effort);  // past it, no level grows
-    size_t n = past_ceiling > usual ? past_ceiling : usual;
+    size_t n = choose_size(&trend, most, effort);
+
+    // A fixed grid may cost the same at every size until it is full, so take a closer look on the way.
+    if (n / 32 > trend.second.n) {
+        trend = Trend{try_size, trend.second, measure(try_size, n / 16 | 1)};
+        n = choose_size(&trend, most, effort);
+    }
     if (n > trend.second.n) try_size(n);
 }
 

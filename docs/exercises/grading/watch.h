@@ -21,6 +21,7 @@ typedef struct {
 
     // The listeners set these
     size_t steps, matrix_products;
+    size_t spins;                       // times that a block could only wait, which depends on the machine
     size_t launch_count, threads;       // in all
     size_t most_blocks, block_threads;  // of the launch with the most blocks
     char launches[400];                 // the first few, as they would be written

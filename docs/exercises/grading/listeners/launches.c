@@ -1,4 +1,5 @@
 // Notes each launch, and counts the steps that its threads take.
+#include <sched.h>
 #include <unistd.h>
 
 #include "listeners.h"
@@ -58,12 +59,21 @@ static void count_block(void) {
 
 static void count_barrier(void) { add(&case_watch.steps, cpu_block.launch->threads); }
 
+// The block that these threads wait for may need this core.
+static void count_spin(void) {
+    add(&case_watch.spins, 1);
+    sched_yield();
+}
+
 static void count_warp_call(unsigned warp, unsigned group) {
     const struct thread *first = &cpu_block.threads[warp * WARP + __builtin_ctz(group)];
     add(&case_watch.steps, __builtin_popcount(group));
     if (first->call.function == CUDA_CPU_MATRIX_PRODUCT) add(&case_watch.matrix_products, 1);
 }
 
-static struct listener listener = {
-    .launch_issued = note_launch, .block_begins = count_block, .barrier = count_barrier, .warp_call = count_warp_call};
+static struct listener listener = {.launch_issued = note_launch,
+                                   .block_begins = count_block,
+                                   .barrier = count_barrier,
+                                   .warp_call = count_warp_call,
+                                   .spinners_released = count_spin};
 CPU_LISTEN(listener, 150)

@@ -8,7 +8,8 @@
 
 #include "listeners.h"
 
-enum { TICKS_PER_SECOND = 10, SECONDS_TO_FIND_THE_LINE = 2, STEPS_THAT_EARN_THE_LIMIT = 50000000 };
+enum { TICKS_PER_SECOND = 10, SECONDS_TO_FIND_THE_LINE = 2 };
+enum { STEPS_THAT_EARN_THE_LIMIT = 50000000, STEPS_IN_A_SPIN = 64 };
 static const double BARELY_AWAKE = 0.05 / TICKS_PER_SECOND;  // seconds of work in a tick
 static const double HOST_WEIGHT = 2;                         // kernels use two cores, where the host's code uses one
 
@@ -63,10 +64,12 @@ static struct usage usage_so_far(void) {
                           all.ru_nivcsw + all.ru_majflt};
 }
 
-// A loop that never ends may take steps for ever, so they stop earning.
+// A loop that never ends may take steps for ever, so they stop earning. A block may have to wait long for one whose
+// core is busy, and if it waits for ever, the back end's watchdog stops it.
 static double seconds_allowed(void) {
     size_t steps = smaller(__atomic_load_n(&case_watch.steps, __ATOMIC_RELAXED), case_watch.most_steps);
-    return limit * (1 + (double)(case_watch.earlier_steps + steps) / STEPS_THAT_EARN_THE_LIMIT);
+    steps += case_watch.earlier_steps + STEPS_IN_A_SPIN * __atomic_load_n(&case_watch.spins, __ATOMIC_RELAXED);
+    return limit * (1 + (double)steps / STEPS_THAT_EARN_THE_LIMIT);
 }
 
 static void *keep_time(void *unused) {

@@ -99,7 +99,7 @@ void try_up_to(size_t most, TrySize *try_size, Effort effort) {
     size_t n = choose_size(&trend, most, effort);
 
     // A fixed grid may cost the same at every size until it is full, so take a closer look on the way.
-    if (n / 32 > trend.second.n) {
+    if (n > 32 * trend.second.n) {
         trend = Trend{try_size, trend.second, measure(try_size, n / 16 | 1)};
         n = choose_size(&trend, most, effort);
     }

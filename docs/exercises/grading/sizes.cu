@@ -12,6 +12,7 @@ enum { EFFORT_PAST_A_CEILING = 190000000, ELEMENTS_FOR_EACH_THREAD = 16 };
 // An answer that still has a printf in its kernel is far slower.
 enum { MUCH_OUTPUT = 32 << 10, STEPS_FOR_A_PRINTF = 40 };
 
+enum { EXACT_IN_A_FLOAT = 1 << 24 };
 enum { SHORT_SIDE = 3, USUAL_COLUMNS = 1031 };
 
 typedef void TrySize(size_t n);
@@ -87,10 +88,13 @@ static size_t size_past_ceiling(const Trend *trend, size_t n) {
     return threads_launched(trend, n) == ceiling ? n : 0;
 }
 
+// Once the grid has stopped growing no level grows either, and all that is left to find is a count kept in a float.
 static size_t choose_size(const Trend *trend, size_t most, Effort effort) {
     while (most > trend->second.n && !fits_in_memory(trend, most)) most = half_of(most);
     size_t past_ceiling = size_past_ceiling(trend, most);
-    size_t usual = largest_affordable(trend, most, past_ceiling ? USUAL : effort);  // past it, no level grows
+    if (!past_ceiling) return largest_affordable(trend, most, effort);
+    while (half_of(most) > EXACT_IN_A_FLOAT) most = half_of(most);
+    size_t usual = largest_affordable(trend, most, USUAL);
     return past_ceiling > usual ? past_ceiling : usual;
 }
 

@@ -5,6 +5,9 @@ EXERCISES=$ROOT/docs/exercises
 
 exercise_names() { awk '!/^#/ { print $1 }' "$EXERCISES/list.txt"; }
 
+# for_each_exercise FUNCTION
+for_each_exercise() { in_parallel "$1" < <(exercise_names); }
+
 # learner GOAL [VARIABLE=VALUE...]: a learner's command, in the workbook that WORKBOOK names.
 # nvcc adds a third to each grading, so it is hidden from all but the commands that run under with_nvcc.
 NVCC_SETTING=NVCC=/nonexistent

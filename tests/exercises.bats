@@ -1,22 +1,12 @@
 #!/usr/bin/env bats
-# Every exercise can be solved, and no starter gets through. slow/answers.bats tries many other answers.
+# Every exercise can be solved. slow/answers.bats tries the starters, and many other answers.
 load helpers
 load lessons
 load exercises
 
 setup_file() { course_make grading; }
+# shellcheck disable=SC2034 # exercises.bash reads it
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
-
-# for_each_exercise FUNCTION
-for_each_exercise() { in_parallel "$1" < <(exercise_names); }
-
-starter_fails() {
-    local pattern
-    pattern=$(comment_in "$EXERCISES/$1/mistake.sed" starter)
-    fails_with "$1" "ok    compiler.*$pattern"
-    [[ $output != *'Guard the index'* || $1 != overflow ]]
-    cmp "$EXERCISES/$1/starter.cu" "$WORKBOOK/$1.cu"
-}
 
 solution_passes() {
     answer_with "$1" solution
@@ -36,8 +26,6 @@ solution_passes_on_gpu() { with_nvcc solution_passes "$1" BACKEND=gpu; }
     diff <(awk '!/^#/ { print $2 }' "$EXERCISES/list.txt" | uniq -c | awk '$1 == 2 || $1 == 3 { print $2 }') \
         <(printf '%.2s\n' "${lessons[@]##*/}")
 }
-
-@test "every starter is copied, compiles, and fails for its reason" { for_each_exercise starter_fails; }
 
 @test "every solution passes, and then there is nothing left to do" {
     for_each_exercise solution_passes

@@ -10,6 +10,14 @@ setup_file() { course_make grading; }
 # shellcheck disable=SC2034 # ../exercises.bash reads it
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
 
+starter_fails() {
+    local pattern
+    pattern=$(comment_in "$EXERCISES/$1/mistake.sed" starter)
+    fails_with "$1" "ok    compiler.*$pattern"
+    [[ $output != *'Guard the index'* || $1 != overflow ]]
+    cmp "$EXERCISES/$1/starter.cu" "$WORKBOOK/$1.cu"
+}
+
 mistake_fails() {
     local edit=$EXERCISES/$1/mistake.sed pattern
     pattern=$(comment_in "$edit" mistake)
@@ -47,8 +55,10 @@ for_each_answer() {
     in_parallel in_own_workbook "$2" < <(printf '%s\n' "${files[@]##*/}")
 }
 
+@test "every starter is copied, compiles, and fails for its reason" { for_each_exercise starter_fails; }
+
 @test "the plausible mistake that each exercise comes with fails for its reason" {
-    in_parallel mistake_fails < <(exercise_names)
+    for_each_exercise mistake_fails
 }
 
 @test "every wrong answer fails for its reason" { for_each_answer wrong wrong_fails; }

@@ -1,2 +1,0 @@
-# Multiplies first, in doubles, which hold these products exactly.
-s/(size_t)i/(double)i/

@@ -10,7 +10,7 @@
 
 // The first lets a fixed grid have 65535 blocks of 256 threads, or 4096 with a tree in each. The second keeps such a
 // grid from holding up the checker.
-static const size_t MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 30000000;
+static const size_t MOST_STEPS_IN_A_SMALL_CASE = 20000000, MOST_STEPS_CHECKED = 24000000;
 static const size_t MOST_STEPS_AT_LARGE_SIZES = 210000000;  // in all
 enum { MANY_LAUNCHES = 100 };
 

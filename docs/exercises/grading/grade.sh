@@ -25,9 +25,9 @@ write_source() {
     LC_ALL=C sed $'1s/^\xef\xbb\xbf//' "$snapshot"
 }
 
-# compile_for_cpu fast|check. With -I common, an answer's "../common/errors.h" is found wherever the workbook is.
+# compile_for_cpu fast|check NICENESS. With -I common, an answer's "../common/errors.h" is found wherever the workbook is.
 compile_for_cpu() {
-    common/cpu/compile.sh "$1" "$scratch/answer.cu" "$scratch/$1" -Werror=return-type -Icommon \
+    nice -n "$2" common/cpu/compile.sh "$1" "$scratch/answer.cu" "$scratch/$1" -Werror=return-type -Icommon \
         "$scratch/grader.o" "${cpu_objects[@]}" 2>"$scratch/$1.messages"
 }
 
@@ -60,9 +60,9 @@ stop_unless_built() {
 build_for_cpu() {
     local checking fast=0 check=0
     "${compile_grader[@]}" -c "$grader" -o "$scratch/grader.o"
-    (ASK_NVCC=1 compile_for_cpu check || exit) &
+    (ASK_NVCC=1 compile_for_cpu check 0 || exit) &
     checking=$!
-    compile_for_cpu fast || fast=$?
+    compile_for_cpu fast 7 || fast=$? # nvcc takes the longest, so this gives way to it
     wait "$checking" || check=$?
     stop_unless_built compiler $fast "$scratch/fast.messages"
     stop_unless_built compiler $check "$scratch/check.messages"

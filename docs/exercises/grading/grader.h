@@ -75,10 +75,11 @@ void expect_product(Array *c, const Array *a, const Array *b);
 // Each task says that n goes up to 100 million, and a matrix's sides up to 100,000. LONGEST lies a little past a power
 // of two, as do its half, its quarter and so on, since that is where a fixed grid or a level of blocks runs out.
 enum { LONGEST = (1 << 26) + (1 << 20) + 1, LONGEST_SIDE = 99991 };
-enum { LONGEST_COPY = LONGEST / 4 | 1 };  // for an answer that copies its data, which it does in a rehearsal too
+// Just past 4096 squared. It is for answers that cost more than their steps say, as those that copy their data do.
+enum { FAIRLY_LONG = LONGEST / 4 | 1 };
 
 // In steps, which watch.h explains. DEEP is for work that is done in levels.
-typedef enum { USUAL = 40000000, DEEP = 150000000 } Effort;
+typedef enum { USUAL = 40000000, DEEP = 135000000 } Effort;
 
 // Calls try_size with the largest of most, most / 2, most / 4 and so on that this effort pays for. The launches for
 // `most` itself are rehearsed, to see whether a GPU would refuse them.

@@ -31,5 +31,5 @@ void grade_technique(void) {
 // Atomics that collide are slow on the CPU too, and cost more than their steps.
 void grade_sizes(void) {
     try_bytes(1100003, true);
-    try_up_to(LONGEST / 4 | 1, try_size);
+    try_up_to(FAIRLY_LONG, try_size);
 }

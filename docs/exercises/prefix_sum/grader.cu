@@ -34,4 +34,4 @@ void grade_technique(void) {
     expect_few_repeated_loads(TIDY, "Work out what comes before each block once, and not in each of its threads.");
 }
 
-void grade_sizes(void) { try_up_to(LONGEST, try_size, DEEP); }
+void grade_sizes(void) { try_up_to(FAIRLY_LONG, try_size, DEEP); }

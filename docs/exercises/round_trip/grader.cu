@@ -21,4 +21,4 @@ void grade_technique(void) {
     expect_kernel_work(TIDY);
 }
 
-void grade_sizes(void) { try_up_to(LONGEST_COPY, try_size); }
+void grade_sizes(void) { try_up_to(FAIRLY_LONG, try_size); }

@@ -21,7 +21,7 @@ typedef struct {
 extern const char *scratch;
 Run start_run(Stage stage);
 void finish_run(Run *run);
-void abandon_run(const Run *run);
+void abandon_run(Run *run);
 const char *file_of(const Run *run, const char *suffix);  // "report", "out" or "err"
 bool has_passed(const Run *run);
 bool is_out_of_time(const Run *run);

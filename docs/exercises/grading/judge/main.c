@@ -49,24 +49,27 @@ static void require_kernels_to_matter(void) {
     exit(EXIT_WRONG);
 }
 
-// The two checked runs have a core each. An exercise with no cases for a stage gets no line for it.
+// The checker uses one core, so the later stages run beside it. An exercise with no cases for a stage gets no line for
+// it.
 static void judge_on_cpu(void) {
     Run results = run_stage(RESULTS);
     require_pass("results", &results);
     pass_stage("results", &results, "right in every case");
     show_printed(&results);
 
-    Run technique = start_run(TECHNIQUE), checker = run_stage(CHECKER);
-    if (!has_passed(&checker)) abandon_run(&technique);
+    Run checker = start_run(CHECKER), technique = run_stage(TECHNIQUE), sizes = {0};
+    bool may_try_sizes = has_passed(&technique);
+    if (may_try_sizes) sizes = start_run(SIZES);
+    finish_run(&checker);
+    if (may_try_sizes) (has_passed(&checker) ? finish_run : abandon_run)(&sizes);
+
     require_pass("checker", &checker);
     pass_stage("checker", &checker, "no findings");
 
-    finish_run(&technique);
     require_pass("technique", &technique);
     if (technique.report.needs_kernels) require_kernels_to_matter();
     if (technique.report.has_cases) pass_stage("technique", &technique, "as the task asks");
 
-    Run sizes = run_stage(SIZES);
     require_pass("sizes", &sizes);
     if (sizes.report.has_cases) pass_stage("sizes", &sizes, "right at large sizes too");
 }

@@ -16,7 +16,7 @@ static const struct {
     const char *program;
     double block_limit, run_limit;
 } STAGES[] = {
-    [RESULTS] = {"fast", 1, 4},         [CHECKER] = {"check", 4, 4}, [TECHNIQUE] = {"check", 4, 4},
+    [RESULTS] = {"fast", 1, 3},         [CHECKER] = {"check", 4, 4}, [TECHNIQUE] = {"check", 4, 4},
     [WITHOUT_KERNELS] = {"fast", 1, 4}, [SIZES] = {"fast", 2, 6},    [ON_GPU] = {"gpu", 0, 0},
 };
 
@@ -97,9 +97,9 @@ void finish_run(Run *run) {
     free(report);
 }
 
-void abandon_run(const Run *run) {
+void abandon_run(Run *run) {
     kill(run->process, SIGKILL);
-    waitpid(run->process, NULL, 0);
+    finish_run(run);
 }
 
 static bool has_crashed(const Run *run) {

@@ -15,8 +15,9 @@ nvcc=$(find_nvcc) || exit 0
 [[ $nvcc == /* ]] || nvcc=$PWD/$nvcc
 mkdir "$folder"
 
+# --cuda stops before the host compiler, which has nothing to add.
 # nvcc hands its paths to a shell, so it is shown links with plain names. The #line keeps the real one in its messages.
-flags=(-arch=sm_90 -c --extended-lambda -w -Xptxas -v)
+flags=(-arch=sm_90 --cuda --extended-lambda -w -Xptxas -v)
 for flag in "-I$(dirname -- "$source")" "$@"; do
     if [[ $flag == -I* ]]; then
         ln -s "$(realpath -m -- "${flag#-I}")" "$folder/include${#flags[@]}"

@@ -106,7 +106,7 @@ start() {
     jobs[$1]=$!
 }
 
-machine_faults='No space left|Disk quota|File too large|size limit|memory exhausted|out of memory|Cannot allocate|bad_alloc|failed to map|Killed|terminated program|annot fork'
+machine_faults='No space left|Disk quota|when writing output|File too large|size limit|memory exhausted|out of memory|Cannot allocate|bad_alloc|failed to map|Killed|terminated program|annot fork'
 missing='not (been )?declared|undeclared|name a type|unknown type|no .* named|not a member|No such file|not found'
 cuda_like='cuda|cu[A-Z]|CU|cu(blas|rand|fft|dnn|b\b)|thrust|__|nv|tex([1-3]|ture)|surf|atomic|cooperative_groups'
 

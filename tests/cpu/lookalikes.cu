@@ -300,3 +300,14 @@ CASE(objects_with_constructors) {
     build_objects<<<1, 1>>>(out);
     EXPECT(fetch(out) == 6 && fetch(out + 1) == 3.5F);
 }
+
+__global__ void use_last(int *out, int count) {
+    extern __shared__ int values[];
+    values[count - 1] = count;
+    *out = values[count - 1];
+}
+CASE(more_dynamic_shared_memory_later) {
+    int *out = zeroed_on_device<int>(1);
+    for (int count : {1, 12000}) use_last<<<1, 1, count * sizeof(int)>>>(out, count);
+    EXPECT(fetch(out) == 12000);
+}

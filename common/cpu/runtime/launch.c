@@ -3,7 +3,7 @@
 
 enum { ARGUMENT_ALIGNMENT = 128 };
 
-bool cpu_launches_are_skipped;
+uint64_t cpu_most_blocks_run = UINT64_MAX;
 static __thread struct cuda_cpu_configuration *configured;  // a launch's arguments may hold other launches
 
 void cuda_cpu_configure(struct cuda_cpu_configuration *configuration) {
@@ -91,7 +91,7 @@ void cuda_cpu_host_code_reached(void) {
 
 static void run_launch(struct operation *operation) {
     const struct launch *launch = (struct launch *)operation;
-    if (cpu_device_failed() || cpu_launches_are_skipped) return;
+    if (cpu_device_failed() || cpu_most_blocks_run == 0) return;
     // What the arguments do not point to is opened when a thread first faults on it.
     for (size_t i = 0; i < launch->arguments_size / sizeof(void *); i++)
         cpu_open_pages(((void **)launch->arguments)[i], 1);

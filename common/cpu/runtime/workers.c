@@ -12,13 +12,13 @@ static __thread uint64_t blocks_done;
 
 // Blocks are taken in rising order, so a block that waits for an earlier one does not wait for ever.
 static void work_on(const struct launch *launch) {
-    uint64_t share = smaller(launch->blocks / 256 + 1, 256);
+    uint64_t blocks = smaller(launch->blocks, cpu_most_blocks_run), share = smaller(blocks / 256 + 1, 256);
     blocks_done = 0;
     cpu_enter_launch(launch);
     while (!cpu_device_failed()) {
         uint64_t first = __atomic_fetch_add(&next_block, share, __ATOMIC_RELAXED);
-        if (first >= launch->blocks) break;
-        uint64_t end = smaller(first + share, launch->blocks);
+        if (first >= blocks) break;
+        uint64_t end = smaller(first + share, blocks);
         for (uint64_t block = first; block < end && !cpu_device_failed(); block++, blocks_done++) cpu_run_block(block);
     }
     cpu_leave_launch();

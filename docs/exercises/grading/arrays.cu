@@ -14,7 +14,7 @@ typedef struct {
     Array array;  // first, so that a pointer to one is a pointer to the other
     Role role;
     char *given, *piece;
-    size_t expected;  // elements so far
+    size_t expected, written;  // elements so far. The second is counted in a sample
 } Record;
 
 Totals case_totals;
@@ -64,7 +64,7 @@ static Array *add_array(const char *name, Type type, size_t rows, size_t columns
     if (record_count == MOST_ARRAYS) fail(EXIT_USAGE, "A case has at most %d arrays.", MOST_ARRAYS);
     Record *record = &records[record_count++];
     Array array = {name, type, rows, columns, rehearsing ? 0 : rows * columns, false, {NULL}};
-    *record = Record{array, role, zeroed_bytes(role == OUTPUT ? 0 : bytes_of(&array)), zeroed_bytes(PIECE_BYTES), 0};
+    *record = Record{array, role, zeroed_bytes(role == OUTPUT ? 0 : bytes_of(&array)), zeroed_bytes(PIECE_BYTES), 0, 0};
     if (role != OUTPUT) fill_randomly(record);
     return &record->array;
 }
@@ -190,8 +190,23 @@ void expect_next(Array *array, double want, double tolerance) {
     size_t offset = record->expected * size_of(array->type);
     if (offset % PIECE_BYTES == 0) fetch_piece(record, offset);
     const char *element = record->piece + offset % PIECE_BYTES;
-    if (!is_close(get(array->type, element, 0), want, tolerance)) report_element(record, element, want, tolerance);
+    if (sampling) {
+        record->written += !is_poison(element, size_of(array->type));
+    } else if (!is_close(get(array->type, element, 0), want, tolerance)) {
+        report_element(record, element, want, tolerance);
+    }
     record->expected++;
+}
+
+// Blocks may share the work a little unevenly, so only a clear shortfall counts.
+static void judge_sample(const Record *record) {
+    size_t reach = record->written * case_watch.most_blocks / SAMPLED_BLOCKS;
+    if (record->role != OUTPUT || reach == 0 || reach >= record->array.count / 5 * 4) return;
+    fail_with(message_at(0, "the grid is too small",
+                         "It launched %s, and the first %d of those %zu blocks write %zu elements of %s.\n"
+                         "At that rate the grid writes %zu, out of %zu.",
+                         case_watch.launches, SAMPLED_BLOCKS, case_watch.most_blocks, record->written,
+                         record->array.name, reach, record->array.count));
 }
 
 void release_arrays(void) {
@@ -201,6 +216,7 @@ void release_arrays(void) {
         if (record->role != INPUT && record->expected != array->count) {
             wrong("the grader itself is at fault: it compares %zu elements of %s.", record->expected, array->name);
         }
+        if (sampling) judge_sample(record);
         if (array->on_host) {
             free(array->memory);
         } else {

@@ -16,7 +16,7 @@ enum { MANY_LAUNCHES = 100 };
 
 Stage graded_stage;
 Watch case_watch;
-bool rehearsing;
+bool rehearsing, sampling;
 
 static int cases_ended;
 static size_t steps_spent, most_elements_right;
@@ -124,7 +124,7 @@ void begin_case(const char *format, ...) {
                : "");
 
     case_watch = Watch{};
-    case_watch.is_rehearsal = rehearsing;
+    case_watch.most_blocks_run = rehearsing ? 0 : sampling ? SAMPLED_BLOCKS : SIZE_MAX;
     case_watch.earlier_steps = steps_spent;
     case_watch.most_steps = graded_stage == SIZES ? steps_left_for_large_sizes() : MOST_STEPS_IN_A_SMALL_CASE;
 }
@@ -155,7 +155,8 @@ void end_case(void) {
     if (graded_stage == WITHOUT_KERNELS) pass();  // which is bad news: the work was done somewhere else
     cases_ended++;
     steps_spent += case_watch.steps;
-    if (!rehearsing && case_totals.most_elements > most_elements_right) most_elements_right = case_totals.most_elements;
+    if (!rehearsing && !sampling && case_totals.most_elements > most_elements_right)
+        most_elements_right = case_totals.most_elements;
 }
 
 int main(int argc, char **argv) {

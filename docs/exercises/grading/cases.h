@@ -5,7 +5,9 @@
 
 // cases.cu
 
-extern bool rehearsing;
+enum { SAMPLED_BLOCKS = 16 };
+extern bool rehearsing;  // launches are noted, and not carried out
+extern bool sampling;    // only their first blocks are, and outputs are counted instead of compared
 size_t steps_left_for_large_sizes(void);
 __attribute__((noreturn)) void fail_with(Message complaint);
 __attribute__((noreturn)) void run_out_of_memory(void);

@@ -98,6 +98,17 @@ static size_t choose_size(const Trend *trend, size_t most, Effort effort) {
     return past_ceiling > usual ? past_ceiling : usual;
 }
 
+// A grid may stop growing too late to be run in full. Its first blocks still show whether it has a loop, unless they
+// depend on another launch.
+static void sample_past_ceiling(const Trend *trend, size_t tried, size_t most) {
+    if (!fits_in_memory(trend, most)) return;
+    size_t threads_tried = threads_launched(trend, tried), ceiling = threads_launched(trend, most - most / 128);
+    if (ceiling == threads_tried || ceiling != threads_launched(trend, most) || case_watch.launch_count != 1) return;
+    sampling = true;
+    trend->try_size(most);
+    sampling = false;
+}
+
 void try_up_to(size_t most, TrySize *try_size, Effort effort) {
     Trend trend = {try_size, measure(try_size, most / 1024 | 1), measure(try_size, most / 512 | 1)};
     size_t n = choose_size(&trend, most, effort);
@@ -108,6 +119,7 @@ void try_up_to(size_t most, TrySize *try_size, Effort effort) {
         n = choose_size(&trend, most, effort);
     }
     if (n > trend.second.n) try_size(n);
+    sample_past_ceiling(&trend, n, most);
 }
 
 static void (*try_this_shape)(size_t rows, size_t columns);

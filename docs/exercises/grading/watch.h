@@ -13,11 +13,11 @@ typedef enum { RESULTS, CHECKER, TECHNIQUE, WITHOUT_KERNELS, SIZES, ON_GPU } Sta
 // end takes, and are the same on every machine.
 typedef struct {
     // The grader sets these
-    bool is_rehearsal;     // launches are noted, and not carried out
-    bool keep_on_device;   // the data has no reason to visit the host
-    bool expects_failure;  // a launch that is refused, or crashes, is the grader's own doing
-    size_t earlier_steps;  // in the cases before this one
-    size_t most_steps;     // and then the run ends
+    size_t most_blocks_run;  // of each launch
+    bool keep_on_device;     // the data has no reason to visit the host
+    bool expects_failure;    // a launch that is refused, or crashes, is the grader's own doing
+    size_t earlier_steps;    // in the cases before this one
+    size_t most_steps;       // and then the run ends
 
     // The listeners set these
     size_t steps, matrix_products;

@@ -280,7 +280,7 @@ bool cpu_is_heard(size_t offset_of_event);
 // What a listener may ask
 
 cudaDeviceProp *cpu_properties(void);                 // change these before the first launch, to play another GPU
-extern bool cpu_launches_are_skipped;                 // set this, and launches do nothing
+extern uint64_t cpu_most_blocks_run;                  // lower this, and a launch skips its later blocks
 struct region *cpu_find_region(const void *address);  // it may be freed, or only near. In a kernel, it may be shared
 const struct cuda_cpu_variable *cpu_find_host_copy(const void *address);  // see on_host in program.h
 bool cpu_is_arena(const void *address);                                   // where allocations lie

@@ -35,7 +35,7 @@ void prepare_watch(void) {
 void name_memory(const void *memory, const char *name) { cpu_find_region(memory)->name = name; }
 
 void start_watch(void) {
-    cpu_launches_are_skipped = case_watch.is_rehearsal || graded_stage == WITHOUT_KERNELS;
+    cpu_most_blocks_run = graded_stage == WITHOUT_KERNELS ? 0 : case_watch.most_blocks_run;
     refusal = (Message){0};
     answer_is_running = true;
 }

@@ -203,7 +203,7 @@ static void judge_sample(const Record *record) {
     size_t reach = record->written * case_watch.most_blocks / SAMPLED_BLOCKS;
     if (record->role != OUTPUT || reach == 0 || reach >= record->array.count / 5 * 4) return;
     fail_with(message_at(0, "the grid is too small",
-                         "It launched %s, and the first %d of those %zu blocks write %zu elements of %s.\n"
+                         "It launched %s, and the first %zu of those %zu blocks write %zu elements of %s.\n"
                          "At that rate the grid writes %zu, out of %zu.",
                          case_watch.launches, SAMPLED_BLOCKS, case_watch.most_blocks, record->written,
                          record->array.name, reach, record->array.count));

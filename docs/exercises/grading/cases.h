@@ -5,7 +5,7 @@
 
 // cases.cu
 
-enum { SAMPLED_BLOCKS = 16 };
+static const size_t SAMPLED_BLOCKS = 16;
 extern bool rehearsing;  // launches are noted, and not carried out
 extern bool sampling;    // only their first blocks are, and outputs are counted instead of compared
 size_t steps_left_for_large_sizes(void);

@@ -336,7 +336,7 @@ CASE(freed_memory_is_reused) {
 }
 
 __global__ void take_most_of_the_heap(bool *got) { *got = malloc(5 << 20) != NULL; }
-CASE(reset_gives_everything_back) {
+CASE(reset_gives_back_all_but_the_pool) {
     static char buffer[4096];
     for (int round = 0; round < 2; round++) {
         bool *got;
@@ -345,7 +345,7 @@ CASE(reset_gives_everything_back) {
         cudaMallocAsync(&got, sizeof *got, 0);
         cudaDeviceGetDefaultMemPool(&pool, 0);
         cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used);
-        EXPECT(used == sizeof *got);
+        EXPECT(used == (round + 1) * sizeof *got);
         take_most_of_the_heap<<<1, 1>>>(got);
         EXPECT(fetch(got));
         EXPECT(cudaHostRegister(buffer, sizeof buffer, 0) == cudaSuccess);

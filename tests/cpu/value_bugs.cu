@@ -8,6 +8,9 @@
 
 #include "cases.cuh"
 
+// The compilers see some of these bugs too.
+#pragma GCC diagnostic ignored "-Wuninitialized"
+
 __global__ void sum_from_garbage(float *out) {
     float twice = 2, sum, *nowhere = NULL;
     for (int i = 0; i < 4; i++) sum += twice;  // unset_sum: error: read of an uninitialised variable

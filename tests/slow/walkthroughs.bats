@@ -6,6 +6,11 @@ load ../helpers
     course_make dist
     tar -xzf "$BUILD/cuda-course.tar.gz" -C "$BATS_TEST_TMPDIR"
     cd "$BATS_TEST_TMPDIR/cuda-course"
+    # The files that lesson 08 has its reader make.
+    sed -n '/^## Your own matrices/,/^```$/p' lessons/08_matmul/README.md | sed '1,/^```c$/d;$d' | c++ -x c - -o save
+    ./save
+    for name in a b; do make run LESSON=08 ARGS="--size 8 --out $name.npy" >/dev/null; done
+
     mapfile -t commands < <(awk '/^```/ { inside = $0 == "```sh"; next } inside' lessons/*/README.md)
     [ "${#commands[@]}" -gt 30 ]
     for command in "${commands[@]}"; do

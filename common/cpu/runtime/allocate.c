@@ -110,8 +110,6 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return cudaSuccess;
 }
 
-void cpu_reset_pool(void) { default_pool.release_threshold = default_pool.used = default_pool.used_high = 0; }
-
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
     if (!pool || device != 0) return cpu_fail(cudaErrorInvalidValue);
     *pool = &default_pool;

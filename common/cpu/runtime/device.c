@@ -129,7 +129,6 @@ cudaError_t cudaDeviceReset(void) {
     cpu_reset_variables();
     cpu_reset_kernels();
     cpu_reset_streams();
-    cpu_reset_pool();
     cpu_reset_heap();
     cpu_reset_errors();
     return cudaSuccess;

@@ -163,10 +163,13 @@ void cpu_release_region(struct region *region) {
     cpu_unlock(&lock);
 }
 
+// As on a GPU, what came from cudaMallocAsync outlives a reset.
 void cpu_release_all_regions(const char *site) {
-    while (live.count) {
-        live.items[0]->region.freed_at = site;
-        cpu_release_region(&live.items[0]->region);
+    for (size_t i = live.count; i-- > 0;) {
+        struct region *region = &live.items[i]->region;
+        if (region->origin == FROM_POOL) continue;
+        region->freed_at = site;
+        cpu_release_region(region);
     }
     for (struct adopted *entry = adopted; entry; entry = entry->next) {
         if (entry->region.origin == FROM_REGISTER && !entry->region.released) cpu_release_region(&entry->region);

@@ -73,10 +73,6 @@ size_t cpu_device_bytes_used(void);
 const struct cuda_cpu_variable *cpu_find_symbol(const void *symbol);  // null after a misuse
 void cpu_reset_variables(void);
 
-// allocate.c
-
-void cpu_reset_pool(void);
-
 // queue.c
 
 extern struct CUstream_st cpu_housekeeping;        // for the runtime's own operations, of which listeners hear nothing

@@ -8,7 +8,7 @@ setup() {
     copy_course "$COURSE"
     cd "$COURSE" || return
     export BACKEND=cpu
-    echo 'int main() { puts("mine"); }' >mine.cu
+    printf '%s\n' '#include <stdio.h>' 'int main() { puts("mine"); }' >mine.cu
 }
 
 # stops WORD...: make fails, having printed no result and touched no file.

@@ -18,7 +18,7 @@ define HELP
 make run        build what is missing and run the lessons in order, on the CPU if no GPU is usable
 make all        only build
 make check      hunt for bugs: the CPU checker, or compute-sanitizer with BACKEND=gpu
-make profile    count memory traffic by source line: on the CPU, or Nsight Compute with BACKEND=gpu
+make profile    estimate each kernel's time on an H100, and what limits it; or Nsight Compute with BACKEND=gpu
 make exercises  list the exercises, with your progress
 make exercise   start or grade one: NAME=transpose, or else the first that is unsolved
 make hint       show its next hint (make solution: a worked answer)
@@ -38,7 +38,7 @@ endef
 
 .PHONY: all run check profile doctor dist clean help
 
-# $(call programs,KIND): the chosen lessons' programs, or FILE's. KIND is gpu, cpu or check.
+# $(call programs,KIND): the chosen lessons' programs, or FILE's. KIND is gpu, cpu, check or profile.
 programs = $(addprefix $(BUILD)/$(1)/,$(if $(FILE),file/program,$(CHOSEN)))
 
 # $(call run_each,PROGRAMS,PREFIX): runs all of them, in the folder where make was typed, and fails if any failed.
@@ -73,8 +73,10 @@ ifeq ($(BACKEND),gpu)
 check profile: $(call needs,gpu)
 	@$(call run_chosen,gpu,$(LAUNCH) "$$root/common/inspect.sh" $@ $(if $(FILE),file,lesson))
 else
-check profile: $(call needs,check)
-	@$(call run_chosen,check,$(if $(filter profile,$@),CUDA_CPU_PROFILE=1))
+check: $(call needs,check)
+	@$(call run_chosen,check)
+profile: $(call needs,profile)
+	@$(call run_chosen,profile,CUDA_CPU_PROFILE=1)
 endif
 
 doctor:

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Compiles a CUDA program to run on the CPU.
 #
-#   compile.sh fast|check SOURCE OUTPUT [compiler flags...]
+#   compile.sh fast|check|profile SOURCE OUTPUT [compiler flags...]
 #
-# fast runs it; check also watches every access, for `make check` and `make profile`.
+# fast only runs it. check watches every access, for `make check`. profile can trace some blocks, for an estimate.
 # CXX names the compiler, and BUILD the folder in which make keeps the back end.
 # With ASK_NVCC=1, nvcc has its say too, where it is installed.
 #
@@ -16,7 +16,8 @@ die() {
     exit "$1"
 }
 
-[[ $# -ge 3 && $1 =~ ^(fast|check)$ ]] || die $USAGE "usage: compile.sh fast|check SOURCE OUTPUT [compiler flags...]"
+[[ $# -ge 3 && $1 =~ ^(fast|check|profile)$ ]] ||
+    die $USAGE "usage: compile.sh fast|check|profile SOURCE OUTPUT [compiler flags...]"
 mode=$1 source=$2 output=$3
 shift 3
 [[ $source == -* ]] && source=./$source
@@ -77,7 +78,7 @@ audit() {
     else
         outline device-outline --device && outline host-outline --host || return
     fi
-    "$tools/join" audit "$mode" "$scratch"/{host,device}-outline.o
+    "$tools/join" audit "$mode" "$scratch"
 }
 
 build_host() { preprocess host "${optimise[@]}" && translate host --host >/dev/null && compile host "${host_flags[@]}"; }
@@ -85,17 +86,26 @@ build_host() { preprocess host "${optimise[@]}" && translate host --host >/dev/n
 # Threads that talk through volatile memory must take turns at each such access, even in a fast build.
 build_device() {
     local says
-    preprocess device "${optimise[@]}" "$architecture" && says=$(translate device --device "$@") || return
+    preprocess device "${optimise[@]}" "$architecture" "$device_macro" && says=$(translate device --device "$@") || return
     if [[ $says == volatile ]]; then device_flags+=("${watch_volatile[@]}"); fi
     compile device "${device_flags[@]}"
 }
 
+# The blocks that a profile does not trace run a second copy of the device's side, which reports nothing.
+build_untraced() {
+    local says
+    preprocess untraced "${optimise[@]}" "$architecture" && says=$(translate untraced --device --untraced) || return
+    [[ $says == volatile ]] || compile untraced "${untraced_flags[@]}"
+}
+
 ask_nvcc() { "$here/ask_nvcc.sh" "$source" "$scratch/nvcc" "${nvcc_flags[@]}"; }
 
+# The join deletes the untraced copy if the program cannot have one.
 link() {
-    "$tools/join" link "$mode" "$scratch"/{host-outline,device-outline,host,device}.o ${ASK_NVCC:+"$scratch/ask_nvcc.log"} >"$scratch/table.c" &&
+    shopt -s nullglob
+    "$tools/join" link "$mode" "$scratch" >"$scratch/table.c" &&
         "${compiler[@]}" -c -x c -I "$here/include" "$scratch/table.c" -o "$scratch/table.o" &&
-        "${compiler[@]}" -pthread "$scratch"/{host,device,table}.o "${link_flags[@]}" -o "$scratch/program"
+        "${compiler[@]}" -pthread "$scratch"/{host,device,[u]ntraced,table}.o "${link_flags[@]}" -o "$scratch/program"
 }
 
 # Running them side by side
@@ -130,11 +140,13 @@ finish() {
 }
 
 for step in audit build_device build_host ${ASK_NVCC:+ask_nvcc}; do start "$step"; done
+if [[ $mode == profile ]]; then start build_untraced; fi
 finish audit
 cat "$scratch/audit.log" >&2 # the compiler's warnings, once
 finish build_host
 # An operator that calls itself cannot be inlined.
 if ! wait "${jobs[build_device]}"; then start build_device --no-inlining && finish build_device; fi
+if [[ $mode == profile ]]; then finish build_untraced; fi
 if [[ -n ${ASK_NVCC:-} ]]; then finish ask_nvcc; fi
 start link && finish link
 mv -f "$scratch/program" "$output" || exit $MACHINE

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The flags for each of a program's three compilations. compile.sh sets `mode`, `compiler` and `tools`, and reads this.
+# The flags for each of a program's compilations. compile.sh sets `mode`, `compiler` and `tools`, and reads this.
 
 architecture=-D__CUDA_ARCH__=750 # CUDA_CPU_MAJOR and CUDA_CPU_MINOR
 frontend_flags=("--$mode")
@@ -14,8 +14,7 @@ host_flags=(-fwrapv)
 device_flags=(-w -Wno-narrowing -fno-builtin-printf -fno-builtin-malloc -fno-threadsafe-statics -fstack-clash-protection)
 
 # -fsanitize makes the compiler call a function at each access. We link our own functions, not its library.
-# Without optimisation, those accesses are the source's, in the source's order.
-watch_accesses=(-O0 -fsanitize=thread)
+watch_accesses=(-fsanitize=thread)
 undefined=alignment,shift-exponent,float-cast-overflow,signed-integer-overflow,integer-divide-by-zero,return
 
 if grep -q clang "$tools/runtime.stamp"; then
@@ -28,24 +27,40 @@ if grep -q clang "$tools/runtime.stamp"; then
     watch_accesses+=(-mllvm -tsan-instrument-read-before-write)
     watch_volatile=(-mllvm -tsan-distinguish-volatile)
     undefined+=,array-bounds
+    trace_blocks=("-fsanitize-coverage=bb,no-prune,trace-pc" -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+        -mllvm -inline-threshold=20000 -mllvm -disable-lsr -mllvm -disable-block-placement -mllvm -jump-threading-threshold=0
+        -mllvm -enable-tail-merge=false -mllvm -disable-tail-duplicate -mllvm -disable-loop-idiom-all)
 else
     watch_volatile=(--param tsan-distinguish-volatile=1)
     undefined+=,bounds
+    trace_blocks=(-fsanitize-coverage=trace-pc -fno-tree-vectorize -fno-ivopts -fno-reorder-blocks -fno-thread-jumps
+        -fno-reorder-blocks-and-partition -fno-crossjumping -fno-tree-tail-merge -fno-tree-loop-distribute-patterns)
 fi
 
 # nvcc fuses a * b + c into one operation, which rounds once. Every 64-bit Arm can, and most x86.
 device_flags+=(-ffp-contract=fast)
 if grep -qsw fma /proc/cpuinfo; then device_flags+=(-mfma); fi
 
+# Without optimisation, the accesses are the source's, in the source's order.
+device_macro=-UCUDA_CPU_TRACED
 if [[ $mode == check ]]; then
     preprocess_flags+=(-DCUDA_ON_CPU_CHECK)
     optimise=(-O0)
-    watching=(-g "${watch_accesses[@]}" -fstack-protector-strong)
+    watching=(-g -O0 "${watch_accesses[@]}" -fstack-protector-strong)
     host_flags+=("${watching[@]}")
     device_flags+=("${watching[@]}" "-fsanitize=$undefined" -fno-omit-frame-pointer)
 else
     optimise=(-O2)
     host_flags+=(-O2 -g1 -fno-math-errno)
     device_flags+=(-O2 -g1 -fno-math-errno -fwrapv)
-    watch_volatile+=("${watch_accesses[@]}")
+fi
+if [[ $mode == fast ]]; then watch_volatile+=(-O0 "${watch_accesses[@]}"); fi
+
+# A traced kernel reports each basic block as well. It is optimised, so that values stay in registers as under nvcc, but
+# its loops and branches keep the shape that the source gave them.
+if [[ $mode == profile ]]; then
+    preprocess_flags+=(-DCUDA_ON_CPU_PROFILE)
+    device_macro=-DCUDA_CPU_TRACED
+    untraced_flags=("${device_flags[@]}")
+    device_flags+=("${watch_accesses[@]}" "${trace_blocks[@]}" -fno-jump-tables -fno-optimize-sibling-calls -fno-stack-protector)
 fi

@@ -1,9 +1,10 @@
 # Builds CUDA programs to run on the CPU. Paths are relative to the repository's root.
 # compile.sh also runs this file on its own, so only the lint targets may use what other makefiles define.
 #
-#   $(BUILD)/cpu/LESSON      runs a lesson
-#   $(BUILD)/check/LESSON    checks it, and counts its memory traffic
-#   cpu-runtime, check-runtime    the libraries that compile.sh links a program with
+#   $(BUILD)/cpu/LESSON        runs a lesson, and estimates its rungs
+#   $(BUILD)/profile/LESSON    the same, with nvcc's count of registers, for `make profile`
+#   $(BUILD)/check/LESSON      checks it
+#   cpu-runtime, profile-runtime, check-runtime    the libraries that compile.sh links a program with
 
 BUILD ?= build
 # make's own default is g++, which a machine with only clang does not have.
@@ -20,8 +21,9 @@ CPU_SOURCES := $(wildcard common/cpu/*/*.c)
 # $(call cpu_objects,FOLDERS)
 cpu_objects = $(patsubst common/cpu/%.c,$(CPU_RUNTIME)/objects/%.o,$(wildcard $(1:%=common/cpu/%/*.c)))
 
-.PHONY: cpu-runtime check-runtime FORCE
+.PHONY: cpu-runtime profile-runtime check-runtime FORCE
 cpu-runtime: $(CPU_RUNTIME)/fast.a
+profile-runtime: $(CPU_RUNTIME)/profile.a
 check-runtime: $(CPU_RUNTIME)/check.a
 
 # Each stamp holds a command line, and is touched only when that changes.
@@ -44,14 +46,18 @@ $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join:
 	@TMPDIR=$(@D) $(CXX) $^ -lrt -o $@.$$$$ && mv $@.$$$$ $@
 
 $(CPU_RUNTIME)/fast.a: $(call cpu_objects,base runtime) | $(CPU_TOOLS)
+$(CPU_RUNTIME)/profile.a: $(call cpu_objects,base runtime profile estimate) | $(CPU_TOOLS)
 $(CPU_RUNTIME)/check.a: $(call cpu_objects,base runtime check profile) | $(CPU_TOOLS)
-$(CPU_RUNTIME)/fast.a $(CPU_RUNTIME)/check.a:
+$(CPU_RUNTIME)/fast.a $(CPU_RUNTIME)/profile.a $(CPU_RUNTIME)/check.a:
 	@$(AR) qcs $@.$$$$ $^ && mv $@.$$$$ $@
 
 CPU_LESSON_NEEDS := $(wildcard common/*.h) $(CPU_HEADERS) $(CPU_TOOLS) $(CPU_RUNTIME)/lessons.stamp
 
-$(BUILD)/cpu/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/fast.a
-	@$(CPU_COMPILE) fast $< $@ $(CPPFLAGS) $(CXXFLAGS)
+$(BUILD)/cpu/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/profile.a
+	@$(CPU_COMPILE) profile $< $@ $(CPPFLAGS) $(CXXFLAGS)
+
+$(BUILD)/profile/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/profile.a
+	@ASK_NVCC=1 $(CPU_COMPILE) profile $< $@ $(CPPFLAGS) $(CXXFLAGS)
 
 $(BUILD)/check/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/check.a
 	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPPFLAGS) $(CXXFLAGS)
@@ -76,7 +82,7 @@ $(BUILD)/lint/common/cpu/%.c.ok: common/cpu/%.c $(CPU_HEADERS) .clang-tidy
 
 # Programs see these as system headers, in which compilers keep quiet, so they are also compiled on their own.
 lint-cpu-headers:
-	@for mode in -UCUDA_ON_CPU_CHECK -DCUDA_ON_CPU_CHECK -DCUDA_CPU_OUTLINE; do \
+	@for mode in -UCUDA_ON_CPU_CHECK -DCUDA_ON_CPU_CHECK -DCUDA_CPU_TRACED -DCUDA_CPU_OUTLINE; do \
 	    g++ $(CPU_HEADER_FLAGS) $(CPU_WARNINGS) $$mode -fsyntax-only /dev/null && \
 	    clang++ $(CPU_HEADER_FLAGS) $(CPU_WARNINGS) $$mode -fsyntax-only /dev/null || exit; \
 	done

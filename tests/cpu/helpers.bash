@@ -19,7 +19,8 @@ build_runtimes() {
     local compiler
     for compiler in $(compilers); do
         flock "$BATS_RUN_TMPDIR/cpu-runtime.lock" \
-            make -s -j2 -C "$ROOT" -f common/cpu/rules.mk BUILD="$(build_for "$compiler")" CXX="$compiler" cpu-runtime check-runtime
+            make -s -j2 -C "$ROOT" -f common/cpu/rules.mk BUILD="$(build_for "$compiler")" CXX="$compiler" \
+            cpu-runtime check-runtime profile-runtime
     done
 }
 

@@ -47,7 +47,7 @@ void cpu_rewrite_history(struct region *region, size_t word, size_t kept, struct
 static LIST(struct aside) logs[2];
 
 static __typeof__(&logs[0]) log_for(const struct region *region) {
-    return &logs[region->space != CUDA_CPU_SHARED && cpu_block.launch->kernel->has_fence];
+    return &logs[region->space != CUDA_CPU_SHARED && cpu_block.launch->kernel->traits & CUDA_CPU_HAS_FENCE];
 }
 
 void cpu_forget_asides(bool across_blocks) { logs[across_blocks].count = 0; }

@@ -57,8 +57,8 @@ static const char *advice_for(const struct race *race) {
     struct trace earlier = race->earlier, later = race->later;
     bool same_block = earlier.time >= cpu_met.block_start;
     struct trace write = changes(later.role) ? later : earlier, other = changes(later.role) ? earlier : later;
-    if (other.role == PLAIN_READ && site_of(other)->use & CUDA_CPU_AWAITED && cpu_block.launch->kernel->has_fence &&
-        !site_of(other)->is_volatile) {
+    if (other.role == PLAIN_READ && site_of(other)->use & CUDA_CPU_AWAITED &&
+        cpu_block.launch->kernel->traits & CUDA_CPU_HAS_FENCE && !site_of(other)->is_volatile) {
         return "A loop that waits on ordinary memory may read it only once, and so never end.\n"
                "Write and read the flag through a volatile pointer, or with atomics.";
     }

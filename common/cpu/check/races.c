@@ -100,8 +100,9 @@ static inline void drop_nearer(const struct visit *visit, struct trace *kept, st
         *kept = peer;
     }
     const struct cuda_cpu_kernel *kernel = cpu_block.launch->kernel;
-    if ((kernel->has_fence || (kernel->has_syncwarp && distance_to(dropped) == 0)) && !expects_change(dropped.role) &&
-        !cpu_sites[dropped.site].feeds_atomic)
+    if ((kernel->traits & CUDA_CPU_HAS_FENCE ||
+         (kernel->traits & CUDA_CPU_HAS_SYNCWARP && distance_to(dropped) == 0)) &&
+        !expects_change(dropped.role) && !cpu_sites[dropped.site].feeds_atomic)
         cpu_set_aside(visit->region, visit->offset / 4, dropped);
 }
 

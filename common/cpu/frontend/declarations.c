@@ -26,6 +26,7 @@ static void read_class(const struct specifiers *specifiers) {
         read_enumerators(body);
         return;
     }
+    note_wide_name(specifiers->type_name, specifiers->class_key, tokens[body].partner);
     struct context outer = context;
     context.owner = tokens[specifiers->type_name].name;
     context.bases = find(specifiers->class_key, body, ":");
@@ -69,6 +70,7 @@ static void read_variable(const struct specifiers *specifiers, struct declarator
     symbol->is_reference = declarator->is_reference;
     symbol->being_initialised = true;
     note_assigned(symbol);
+    if (place == AT_FILE_SCOPE) note_wide_name(name, specifiers->first, specifiers->end);
     symbol->name->is_volatile |= !context.function && is_volatile(specifiers, declarator);
     device_uses_volatile |= in_device_code() && declarator->words & VOLATILE;
     context.in_device_variable = declarator->words & (DEVICE | CONSTANT | MANAGED);

@@ -16,6 +16,7 @@ extern struct options {
     bool outline;
     bool check, clang;
     bool no_inlining;
+    bool traced;
 } options;
 
 // Whether this output is the one that the checker watches kernels in.
@@ -65,6 +66,7 @@ struct name {
     struct symbol *symbol;  // what it means in the scope that is being read
     bool is_template;
     bool in_library;   // a system header calls or declares a function of that name, or it is such a header's name
+    bool is_wide;      // a type that is aligned for wide accesses, or a variable of one
     bool is_volatile;  // a variable, member or type of that name is
     // Counts, in the program's own files. The second leaves out those in functions, and the last three are among it.
     unsigned declarations, outer_declarations, kernels, host_functions, host_tables;
@@ -237,6 +239,11 @@ struct prototype {
 enum space space_for(unsigned words, enum space otherwise);
 struct prototype reconcile(const struct specifiers *specifiers, const struct declarator *declarator, enum place place,
                            const parameter_list *parameters);
+
+// hints.c
+
+void note_wide_name(int name, int first, int end);  // from the tokens that declare it
+void leave_hints(const struct declarator *function);
 
 // lambdas.c
 

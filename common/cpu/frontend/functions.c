@@ -91,6 +91,7 @@ static void define_function(const struct specifiers *specifiers, const struct de
         return;
     }
     read_body(&function, parameters, declarator->end);
+    if (prototype.space != ON_HOST) leave_hints(declarator);
     if (prototype.space == IN_KERNEL) rewrite_kernel(specifiers, declarator, parameters, prototype.bounds);
     if (options.outline || function.is_constexpr || prototype.space == IN_KERNEL) return;
     // What follows such a call is never compiled, but the kernels that it launches are still instantiated.

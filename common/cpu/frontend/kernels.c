@@ -71,6 +71,7 @@ void rewrite_kernel(const struct specifiers *specifiers, const struct declarator
     int body = declarator->body, closing = tokens[body].partner;
     // ../join finds it by name, and the runtime by address, so it may be neither dropped nor merged with another.
     put_before(specifiers->first, "__attribute__((used, noinline%s))", options.clang ? "" : ", noipa");
+    if (options.traced && !options.outline) put_before(specifiers->first, "__attribute__((flatten))");  // as nvcc does
     if (options.outline) {
         ask_about_kernel(body, parameters, bounds);
     } else if (options.host) {

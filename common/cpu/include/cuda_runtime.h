@@ -41,8 +41,17 @@
 // The same, for a function that only device code may call.
 #define CUDA_CPU_INTRINSIC CUDA_CPU_INLINE
 #endif
+#ifdef CUDA_CPU_TRACED
+// For a function that is a step or two on a GPU, however many it takes here. The estimate finds the tag in its name.
+#define CUDA_CPU_STEP inline __attribute__((noinline, flatten, const, abi_tag("gpu_step")))
+#define CUDA_CPU_DEVICE_STEP CUDA_CPU_STEP
+#define CUDA_CPU_NO_ACCESSES
+#else
+#define CUDA_CPU_STEP CUDA_CPU_INLINE
+#define CUDA_CPU_DEVICE_STEP CUDA_CPU_INTRINSIC
 // For a function that holds no access of the program's, so that the checker need not see it.
 #define CUDA_CPU_NO_ACCESSES __attribute__((no_sanitize("thread")))
+#endif
 #define CUDA_CPU_UNWATCHED inline CUDA_CPU_NO_ACCESSES
 
 #include "cuda_cpu/api.h"

@@ -4,6 +4,7 @@
 
 #include "../base/base.h"
 #include "../include/cuda_cpu/marks.h"
+#include "../include/cuda_cpu/program.h"
 
 // object.c: an ELF object file
 
@@ -101,13 +102,20 @@ void audit_device(const struct object *outline, bool checking);
 struct needs {
     size_t shared_bytes;
     int most_threads;
-    bool has_fence, has_syncwarp;
+    unsigned traits;
+    bool takes_function_addresses;
 };
 struct needs needs_of(const struct object *outline, struct symbol *kernel);  // and marks what it reaches
+bool takes_function_addresses(const struct object *outline);
 void audit_limits(const struct object *outline);
 
 // sides.c, table.c
 
-void separate_sides(struct object *host, struct object *device, bool checking);
-void write_table(FILE *out, const struct object *host_outline, const struct object *device_outline, struct object *host,
-                 struct object *device, const char *ptxas_log);
+struct program {
+    struct object *host_outline, *device_outline, *host, *device;
+    struct object *untraced;  // null in most
+};
+void write_table(FILE *out, const struct program *program, const char *ptxas_log);
+// Each also writes the object back.
+void finish_host(struct object *host, bool watched);
+void finish_device(struct object *device, const char *suffix, bool watched);

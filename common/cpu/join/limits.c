@@ -3,11 +3,24 @@
 
 enum { MOST_SHARED = 48 << 10, MOST_CONSTANT = 64 << 10 };
 
+static const struct {
+    const char *symbol;
+    enum cuda_cpu_trait trait;
+} signs[] = {{"cuda_cpu_fence", CUDA_CPU_HAS_FENCE},
+             {"cuda_cpu_syncwarp", CUDA_CPU_HAS_SYNCWARP},
+             {"gridDim", CUDA_CPU_READS_GRID_SIZE},
+             {"cuda_cpu_hint_wide", CUDA_CPU_HAS_WIDE_TYPES},
+             {"cuda_cpu_hint_restrict", CUDA_CPU_HAS_RESTRICT}};
+
 static void add_need(struct needs *needs, const struct symbol *symbol) {
     if (is_marked(symbol, CUDA_CPU_MARK_SHARED)) needs->shared_bytes += symbol->entry.st_size;
     if (strstr(symbol->name, "cuda_cpu_launch_bounds")) needs->most_threads = (int)symbol->entry.st_size - 1;
-    needs->has_fence |= strcmp(symbol->name, "cuda_cpu_fence") == 0;
-    needs->has_syncwarp |= strcmp(symbol->name, "cuda_cpu_syncwarp") == 0;
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strcmp(symbol->name, signs[i].symbol) == 0) needs->traits |= signs[i].trait;
+    }
+    // A template's argument shows only in its name.
+    if (strstr(symbol->name, "I6float4") || strstr(symbol->name, "I6float2") || strstr(symbol->name, "I4int4"))
+        needs->traits |= CUDA_CPU_HAS_WIDE_TYPES;
 }
 
 // The search goes through variables too, since they may point at functions.
@@ -24,15 +37,24 @@ struct needs needs_of(const struct object *outline, struct symbol *kernel) {
         if (!symbol->section) continue;
         FOR_EACH_RELOCATION(use, symbol->section) {
             struct symbol *target = target_of(outline, use);
-            if (!target || target->visit == visit || is_marked(target, CUDA_CPU_MARK_HOST) ||
-                is_marked(target, CUDA_CPU_MARK_KERNEL))
-                continue;
+            if (!target || is_marked(target, CUDA_CPU_MARK_HOST) || is_marked(target, CUDA_CPU_MARK_KERNEL)) continue;
+            needs.takes_function_addresses |= target->section && is_code(target->section) && target != symbol &&
+                                              !is_call(outline, symbol->section, use);
+            if (target->visit == visit) continue;
             target->visit = visit;
             APPEND(waiting, target);
         }
     }
     free(waiting.items);
     return needs;
+}
+
+bool takes_function_addresses(const struct object *outline) {
+    FOR_EACH_DEFINITION(symbol, outline) {
+        bool is_root = is_marked(symbol, CUDA_CPU_MARK_KERNEL) || is_device_variable(symbol);
+        if (is_root && needs_of(outline, symbol).takes_function_addresses) return true;
+    }
+    return false;
 }
 
 void audit_limits(const struct object *outline) {

@@ -25,9 +25,9 @@ static void watch_call(struct symbol *symbol) {
     }
 }
 
-static void rename_for_device(struct symbol *symbol) {
+static void rename_for_device(struct symbol *symbol, const char *suffix) {
     if (symbol->section && *symbol->name && *symbol->name != '$')
-        rename_symbol(symbol, cpu_format("%s.device", symbol->name));
+        rename_symbol(symbol, cpu_format("%s.%s", symbol->name, suffix));
     for (size_t i = 0; i < COUNT_OF(device_library) && !symbol->section; i++) {
         if (strcmp(symbol->name, device_library[i][0]) == 0) rename_symbol(symbol, device_library[i][1]);
     }
@@ -47,16 +47,21 @@ static void place_on_device(struct section *section) {
     }
 }
 
-void separate_sides(struct object *host, struct object *device, bool checking) {
+void finish_device(struct object *device, const char *suffix, bool watched) {
     FOR_EACH(section, device->sections) place_on_device(section);
     FOR_EACH(symbol, device->symbols) {
-        rename_for_device(symbol);
-        if (checking && !symbol->section) watch_call(symbol);
+        rename_for_device(symbol, suffix);
+        if (watched && !symbol->section) watch_call(symbol);
     }
+    write_object(device);
+}
+
+void finish_host(struct object *host, bool watched) {
     FOR_EACH(symbol, host->symbols) {
         // A program may have a cpu_count or a cpu_seconds of its own, which must not meet the runtime's.
         if (symbol->section && starts_with(symbol->name, "cpu_"))
             rename_symbol(symbol, cpu_format("%s.program", symbol->name));
-        if (checking && !symbol->section) watch_call(symbol);
+        if (watched && !symbol->section) watch_call(symbol);
     }
+    write_object(host);
 }

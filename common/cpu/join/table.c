@@ -1,5 +1,6 @@
 // Pairs each kernel and variable of the host's side with the device's, and writes the lists of program.h as C.
-#include "../include/cuda_cpu/program.h"
+#include <ctype.h>
+
 #include "join.h"
 
 // Gives the symbol, which may be static, a second name that the table can use.
@@ -12,57 +13,70 @@ static const char *export(FILE *out, struct object *object, const struct symbol 
     return name;
 }
 
-// ptxas says "Compiling entry function 'NAME'", and some lines later "Used N registers". It names a static kernel a
-// little differently, so names are compared as a reader would write them.
+// ptxas says "Compiling entry function 'NAME'", then "N bytes stack frame, N bytes spill stores", and then "Used N
+// registers". It names a static kernel a little differently, so names are compared as a reader would write them.
 struct count {
     char *kernel;
-    int registers;
+    int registers, local_bytes, spilled_bytes;
 };
 static LIST(struct count) counts;
 
+static int number_before(const char *text, const char *words) {
+    const char *end = strstr(text, words);
+    while (end && end > text && isdigit(end[-1])) end--;
+    return end ? (int)strtol(end, NULL, 10) : 0;
+}
+
 static void read_counts(char *log) {
-    const char entry[] = "entry function '", used[] = ": Used ";
-    for (char *name = strstr(log, entry), *rest; name && (rest = strstr(name, used)); name = strstr(rest, entry)) {
-        name += strlen(entry);
-        name[strcspn(name, "'")] = '\0';
-        APPEND(counts, (struct count){demangled(name), (int)strtol(rest + strlen(used), NULL, 10)});
+    const char entry[] = "entry function '";
+    for (char *name = strstr(log, entry), *rest; name && (rest = strchr(name + strlen(entry), '\''));
+         name = strstr(rest, entry)) {
+        *rest++ = '\0';
+        APPEND(counts,
+               (struct count){demangled(name + strlen(entry)), number_before(rest, " registers"),
+                              number_before(rest, " bytes stack frame"), number_before(rest, " bytes spill stores")});
     }
 }
 
-static int registers_of(const struct symbol *kernel) {
+static struct count count_for(const struct symbol *kernel) {
     const char *name = demangled(kernel->name);
-    size_t most = 0;
+    struct count most = {0};
     FOR_EACH(count, counts) {
-        if (strcmp(count->kernel, name) == 0) most = larger(most, count->registers);
+        if (strcmp(count->kernel, name) == 0 && count->registers > most.registers) most = *count;
     }
-    return (int)most;
+    return most;
 }
 
-static char *describe_kernel(FILE *out, const struct symbol *kernel, const struct object *device_outline,
-                             struct object *host, struct object *device) {
-    const struct symbol *stub = find_definition(host, kernel->name);
+static const char *export_code(FILE *out, struct object *side, const struct symbol *kernel) {
+    return side ? export(out, side, find_definition(side, kernel->name)) : "0";
+}
+
+static char *describe_kernel(FILE *out, const struct symbol *kernel, const struct program *program) {
+    const struct symbol *stub = find_definition(program->host, kernel->name);
     if (!stub) cpu_die("The CPU back end lost the kernel %s.", short_name(kernel->name));
-    struct symbol *outlined = find_definition(device_outline, kernel->name);
-    struct needs needs = outlined ? needs_of(device_outline, outlined) : (struct needs){0};
-    return cpu_format("{\"%s\", %s, %s, %zu, %zu, %d, %d, %d, %d}", short_name(kernel->name), export(out, host, stub),
-                      export(out, device, find_definition(device, kernel->name)), (size_t)stub->entry.st_size,
-                      needs.shared_bytes, needs.most_threads, registers_of(kernel), needs.has_fence,
-                      needs.has_syncwarp);
+    struct symbol *outlined = find_definition(program->device_outline, kernel->name);
+    struct needs needs = outlined ? needs_of(program->device_outline, outlined) : (struct needs){0};
+    struct count count = count_for(kernel);
+    return cpu_format("{\"%s\", %s, %s, %s, %zu, %zu, %d, %d, %d, %d, %u}", short_name(kernel->name),
+                      export(out, program->host, stub), export_code(out, program->device, kernel),
+                      export_code(out, program->untraced, kernel), (size_t)stub->entry.st_size, needs.shared_bytes,
+                      needs.most_threads, count.registers, count.local_bytes, count.spilled_bytes, needs.traits);
 }
 
-// Both sides use one copy of a __managed__ variable, so the host's uses are sent to the device's.
-static void redirect(struct object *host, const struct symbol *variable, const char *name) {
-    size_t number = add_symbol(host, name, NULL);
-    FOR_EACH(section, host->sections) {
+// Sends one side's uses of a variable to the device's, where there must be only one.
+static void redirect(struct object *side, const struct symbol *variable, const char *name) {
+    size_t number = add_symbol(side, name, NULL);
+    FOR_EACH(section, side->sections) {
         FOR_EACH_RELOCATION(use, section) {
             size_t old = ELF64_R_SYM(use->r_info);
-            if (old < host->symbols.count && host->symbols.items[old].section == variable->section)
+            if (old < side->symbols.count && side->symbols.items[old].section == variable->section)
                 use->r_info = ELF64_R_INFO(number, ELF64_R_TYPE(use->r_info));
         }
     }
 }
 
-static char *describe_variable(FILE *out, const struct symbol *variable, struct object *host, struct object *device) {
+static char *describe_variable(FILE *out, const struct symbol *variable, const struct program *program) {
+    struct object *host = program->host, *device = program->device;
     struct symbol *on_device = find_definition(device, variable->name);
     const struct symbol *on_host = is_in_function(variable) ? NULL : find_definition(host, variable->name);
     if (!on_device || !on_device->entry.st_size) return NULL;
@@ -73,24 +87,24 @@ static char *describe_variable(FILE *out, const struct symbol *variable, struct 
     if (!starts_as_zero) rename_section(on_device->section, ".data.device");
     const char *address = export(out, device, on_device);
     if (is_managed && on_host) redirect(host, on_host, address);
+    const struct symbol *untraced = program->untraced ? find_definition(program->untraced, variable->name) : NULL;
+    if (untraced) redirect(program->untraced, untraced, address);
     const char *space = is_managed ? "MANAGED" : is_marked(variable, CUDA_CPU_MARK_CONSTANT) ? "CONSTANT" : "DEVICE";
     return cpu_format("{\"%s\", %s, %s, %zu, CUDA_CPU_%s, %d, %d}", short_name(variable->name), address,
                       is_managed ? address : export(out, host, on_host), (size_t)on_device->entry.st_size, space,
                       is_read_only(variable->section), starts_as_zero);
 }
 
-void write_table(FILE *out, const struct object *host_outline, const struct object *device_outline, struct object *host,
-                 struct object *device, const char *ptxas_log) {
+void write_table(FILE *out, const struct program *program, const char *ptxas_log) {
     LIST(char *) kernels = {0}, variables = {0};
     size_t size;
     if (ptxas_log) read_counts(cpu_read_file(ptxas_log, &size));
     fputs("#include <cuda_cpu/program.h>\n", out);
-    FOR_EACH_DEFINITION(symbol, host_outline) {
-        if (is_marked(symbol, CUDA_CPU_MARK_KERNEL))
-            APPEND(kernels, describe_kernel(out, symbol, device_outline, host, device));
+    FOR_EACH_DEFINITION(symbol, program->host_outline) {
+        if (is_marked(symbol, CUDA_CPU_MARK_KERNEL)) APPEND(kernels, describe_kernel(out, symbol, program));
     }
-    FOR_EACH_DEFINITION(symbol, device_outline) {
-        char *entry = is_device_variable(symbol) ? describe_variable(out, symbol, host, device) : NULL;
+    FOR_EACH_DEFINITION(symbol, program->device_outline) {
+        char *entry = is_device_variable(symbol) ? describe_variable(out, symbol, program) : NULL;
         if (entry) APPEND(variables, entry);
     }
     fputs("const struct cuda_cpu_kernel cuda_cpu_kernels[] = {\n", out);

@@ -24,17 +24,20 @@ static bool insert(struct set *set, uint64_t number) {
 // Global memory moves in 32-byte sectors. At best the bytes asked for would fill theirs.
 static struct price price_global(const struct touch *lanes) {
     struct set sectors, addresses;
-    sectors.count = addresses.count = 0;
+    sectors.count = addresses.count = addresses.largest = 0;
     unsigned bytes = 0;
     unsigned repeats = 0;
+    uint64_t lowest = UINT64_MAX;
     for (unsigned lane = 0; lane < WARP; lane++) {
         if (!lanes[lane].size) continue;
+        lowest = smaller(lowest, lanes[lane].address);
         bool is_new = insert(&addresses, lanes[lane].address);
         if (is_new) insert(&sectors, lanes[lane].address / SECTOR);
         if (is_new || lanes[lane].alone) bytes += lanes[lane].size;
         repeats += !is_new && lanes[lane].alone;
     }
-    return (struct price){sectors.count + repeats, round_up(bytes, SECTOR) / SECTOR};
+    bool in_a_row = !repeats && addresses.largest - lowest < bytes;
+    return (struct price){sectors.count + repeats, round_up(bytes, SECTOR) / SECTOR, in_a_row};
 }
 
 // Constant memory serves one address a pass.

@@ -19,6 +19,7 @@ struct touch {
 
 struct price {
     unsigned cost, ideal;
+    bool in_a_row;
 };
 struct price cpu_price(const struct touch *lanes, enum cuda_cpu_space space, enum access_kind kind);
 

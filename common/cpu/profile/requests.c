@@ -101,7 +101,9 @@ static void publish_request(const struct instruction *instruction, const struct 
                               0,
                               price.cost,
                               price.ideal,
-                              0};
+                              0,
+                              price.in_a_row,
+                              1};
     for (unsigned lane = 0; lane < WARP; lane++) {
         request.lanes |= (unsigned)(lanes[lane].size != 0) << lane;
         request.fingerprint = request.fingerprint * 31 + lanes[lane].address + lanes[lane].size;
@@ -133,5 +135,5 @@ static struct listener gatherer = {.block_begins = cpu_turns_begin_block,
 
 // It comes last, when it is known whether anyone wants requests.
 __attribute__((constructor(190))) static void start_if_wanted(void) {
-    if (IS_HEARD(request)) cpu_listen(&gatherer);
+    if (IS_HEARD(access) && IS_HEARD(request)) cpu_listen(&gatherer);
 }

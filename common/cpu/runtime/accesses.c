@@ -1,19 +1,30 @@
-// Turns what a checking build reports about its memory into events.
+// Turns what a checking or profiling build reports about its memory into events.
 #include "block.h"
+
+static bool is_own_stack(const void *address) {
+    return within(address, cpu_block.stack_top - STACK_BYTES, STACK_BYTES);
+}
+static bool is_argument(const void *address) {
+    return within(address, cpu_block.launch->arguments, cpu_block.launch->arguments_size);
+}
 
 void cpu_publish_access(const void *address, size_t size, enum access_kind kind, enum access_shape shape,
                         const char *site) {
-    if (!cpu_accesses_are_watched || size == 0) return;
     struct access access = {address, site, size, kind, shape, NULL};
-    if (!in_kernel()) {
+    if (size == 0) return;
+    if (cpu_block.fate == BLOCK_IS_TRACED) {
+        if (!is_own_stack(address) && !is_argument(address)) PUBLISH(traced_access, &access);
+    } else if (!cpu_accesses_are_watched) {
+        return;
+    } else if (!in_kernel()) {
         access.region = cpu_find_region(address);
         PUBLISH(host_access, &access);
-    } else if (within(address, cpu_block.stack_top - STACK_BYTES, STACK_BYTES)) {
+    } else if (is_own_stack(address)) {
         PUBLISH(stack_access, &access);
     } else if (cuda_cpu_is_shared(address)) {
         access.region = cpu_find_shared(address);
         PUBLISH(access, &access);
-    } else if (!within(address, cpu_block.launch->arguments, cpu_block.launch->arguments_size)) {
+    } else if (!is_argument(address)) {
         access.region = cpu_find_region(address);
         cpu_open_pages(address, size);  // a fault would do it too, but would stop a debugger
         PUBLISH(access, &access);
@@ -40,6 +51,30 @@ void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits, bool one_b
     atomic.after = bits;
     PUBLISH(atomic, &atomic);
     if (atomic.after == atomic.before) cpu_poll_at(atomic.access.site, CALLER_FRAME);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+#define UPDATE_ATOMICALLY(T)                                                                                       \
+    for (T old = __atomic_load_n((T *)address, __ATOMIC_RELAXED);;) {                                              \
+        done.before = old;                                                                                         \
+        done.after = (T)update(old, value, expected);                                                              \
+        if (__atomic_compare_exchange_n((T *)address, &old, done.after, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) \
+            break;                                                                                                 \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+uint64_t cuda_cpu_traced_atomic(void *address, uint64_t value, uint64_t expected, cuda_cpu_update *update,
+                                struct cuda_cpu_atomic_kind kind) {
+    struct atomic done = {{address, CALL_SITE, kind.size, ATOMIC, AT_ONCE}, kind.function, .is_real = kind.is_real};
+    enum block_fate fate = cpu_block.fate;
+    cpu_block.fate = BLOCK_RUNS;  // a GPU's threads do not run `update`
+    if (kind.size == sizeof(uint16_t)) UPDATE_ATOMICALLY(uint16_t)
+    if (kind.size == sizeof(uint32_t)) UPDATE_ATOMICALLY(uint32_t)
+    if (kind.size == sizeof(uint64_t)) UPDATE_ATOMICALLY(uint64_t)
+    cpu_block.fate = fate;
+    if (fate == BLOCK_IS_TRACED) PUBLISH(traced_atomic, &done);
+    if (done.after == done.before) cpu_poll_at(done.access.site, CALLER_FRAME);
+    return done.before;
 }
 
 void cuda_cpu_begin_use(unsigned use) {

@@ -61,6 +61,9 @@ static __attribute__((noinline)) bool find_ready_warp(void) {
         struct warp *warp = &cpu_block.warps[index];
         if (warp->ready) return true;
         PUBLISH(warp_stops);
+        warp->ready = warp->yielding;
+        warp->yielding = 0;
+        if (warp->ready) return true;
         if (warp->calling && cpu_complete_warp_calls(index)) return true;
         if (release_paused(warp, &cpu_block.threads[(size_t)index * WARP])) return true;
         if (++cpu_block.current_warp < cpu_block.warp_count) continue;
@@ -88,7 +91,9 @@ void cpu_abandon_block(void) {
 
 static void fiber_main(void) {
     cuda_cpu_thread *run_thread = cpu_block.launch->run_thread;
-    const void *kernel = cpu_block.launch->kernel->code;
+    const struct cuda_cpu_kernel *described = cpu_block.launch->kernel;
+    const void *kernel =
+        described->untraced_code && cpu_block.fate == BLOCK_RUNS ? described->untraced_code : described->code;
     void *arguments = cpu_block.launch->arguments;
     struct thread *threads = cpu_block.threads;
     unsigned thread = cpu_block.current;
@@ -140,11 +145,15 @@ void cpu_enter_launch(const struct launch *launch) {
 
 void cpu_leave_launch(void) {
     cpu_block.launch = NULL;
+    cpu_block.fate = BLOCK_RUNS;
     blockDim.x = 0;
 }
 
 void cpu_run_block(uint64_t index) {
     cpu_block.index = index;
+    cpu_block.fate = BLOCK_RUNS;
+    PUBLISH(fate_asked, &cpu_block.fate);
+    if (cpu_block.fate == BLOCK_IS_SKIPPED) return;
     cpu_block.serial++;
     blockIdx = unflatten(index, gridDim);
     for (unsigned i = 0; i < cpu_block.warp_count; i++) {
@@ -180,6 +189,11 @@ void cpu_pause_at(const char *site, const void *frame) {
     cpu_block.threads[cpu_block.current].depth = cpu_block.stack_top - (const char *)frame;
     cpu_block.warps[cpu_block.current_warp].paused |= lane_bit(cpu_block.current);
     cpu_wait_at(site);
+}
+
+void cpu_yield_to_warp(void) {
+    cpu_block.warps[cpu_block.current_warp].yielding |= lane_bit(cpu_block.current);
+    cpu_wait_at(cpu_block.threads[cpu_block.current].site);
 }
 
 unsigned cuda_cpu_active_mask(void) {

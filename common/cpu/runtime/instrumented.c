@@ -1,5 +1,6 @@
-// What a program compiled with -fsanitize=thread calls. A checking build reports every access through these. A fast
-// build has them only if its kernels use `volatile`, so that threads can take turns at each such access.
+// What a program compiled with -fsanitize=thread calls. A checking build reports every access through these, and a
+// profiling build those of some blocks. A fast build has them only if its kernels use `volatile`, so that threads can
+// take turns at each such access.
 #include "block.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): the compiler chooses these names
@@ -15,10 +16,12 @@ static void take_turns(const void *address, bool write, const char *site, const 
     if (cuda_cpu_is_shared(address)) cpu_pause_at(site, frame);
 }
 
+static inline bool is_reporting(void) { return cpu_accesses_are_watched || cpu_block.fate == BLOCK_IS_TRACED; }
+
 // threadIdx, and the references that __shared__ variables become, are the runtime's business and not the program's.
-#define TELL(address, size, kind, shape)                        \
-    (within(address, cpu_own_variables, cpu_own_variables_size) \
-         ? (void)0                                              \
+#define TELL(address, size, kind, shape)                                           \
+    (!is_reporting() || within(address, cpu_own_variables, cpu_own_variables_size) \
+         ? (void)0                                                                 \
          : cpu_publish_access(address, size, kind, shape, CALL_SITE))
 #define ACCESS(name, size, kind) \
     void __tsan_##name(void *address) { TELL(address, size, kind, AT_ONCE); }
@@ -61,6 +64,11 @@ void *__tsan_memcpy(void *to, const void *from, size_t size) __attribute__((alia
 void *__tsan_memset(void *to, int byte, size_t size) {
     TELL(to, size, WRITE, IN_PIECES);
     return memset(to, byte, size);
+}
+
+// This one comes from -fsanitize-coverage=trace-pc.
+void __sanitizer_cov_trace_pc(void) {
+    if (cpu_block.fate == BLOCK_IS_TRACED) PUBLISH(basic_block, CALL_SITE, CALLER_FRAME);
 }
 
 void __tsan_init(void) {}

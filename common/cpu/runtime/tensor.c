@@ -52,6 +52,15 @@ static void move_elements(const struct transfer *transfer, unsigned lane, const 
     }
 }
 
+// A GPU moves a tile 16 bytes a lane, in 8 lines at a time.
+static void trace_transfer(const struct transfer *transfer, unsigned lane, const char *site) {
+    enum { PIECE = 16 };
+    for (size_t piece = lane / TILE; piece < TILE * transfer->element_size / PIECE; piece += WARP / TILE) {
+        size_t offset = (size_t)(lane % TILE) * transfer->stride * transfer->element_size + piece * PIECE;
+        cpu_publish_access(transfer->memory + offset, PIECE, transfer->store ? WRITE : READ, AT_ONCE, site);
+    }
+}
+
 static void access_matrix(struct transfer transfer, const char *site) {
     cpu_warp_call_at(site, (struct warp_call){.function = CUDA_CPU_MATRIX_ACCESS,
                                               .mask = ~0U,
@@ -64,6 +73,7 @@ static void access_matrix(struct transfer transfer, const char *site) {
             "A tile must start at a multiple of 32 bytes, and its leading dimension must be a multiple of 16 bytes.",
             cpu_thread_name(), (uintptr_t)transfer.memory % 32, transfer.stride * transfer.element_size);
     }
+    if (cpu_block.fate == BLOCK_IS_TRACED) trace_transfer(&transfer, cpu_block.current % WARP, site);
     move_elements(&transfer, cpu_block.current % WARP, site);
     // Lanes move their elements in turn, and none may go on until the whole tile is moved.
     cpu_warp_call_at(site, (struct warp_call){.function = CUDA_CPU_SYNCWARP, .mask = ~0U});

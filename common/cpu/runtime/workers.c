@@ -58,10 +58,17 @@ static void dismiss_helpers(void) {
     pthread_mutex_unlock(&lock);
 }
 
+static void run_first_block(const struct launch *launch) {
+    cpu_enter_launch(launch);
+    cpu_run_block(next_block++);
+    cpu_leave_launch();
+}
+
 void cpu_run_grid(const struct launch *launch) {
     next_block = 0;
     cpu_begin_progress();
-    if (cpu_cores() > 1 && launch->blocks > 1) call_helpers(launch);
+    if (IS_HEARD(fate_asked)) run_first_block(launch);
+    if (cpu_cores() > 1 && launch->blocks > next_block + 1) call_helpers(launch);
     work_on(launch);
     dismiss_helpers();
     cpu_end_progress();

@@ -9,23 +9,34 @@ namespace cuda_cpu {
 template <class T>
 constexpr bool loads_at_once = std::is_arithmetic_v<T>;
 
-// Stores update(old) at `address`, and returns old. A thread that changes nothing may be waiting for a lock.
+// Update is a lambda that captures nothing, and so any byte will do for one.
 template <class T, class Update>
-CUDA_CPU_INLINE T atomic(T *address, [[maybe_unused]] cuda_cpu_atomic_function function,
-                         [[maybe_unused]] bool one_block, Update update) {
+cuda_cpu_bits update_bits(cuda_cpu_bits old, cuda_cpu_bits value, cuda_cpu_bits expected) {
+    char nothing = 0;
+    return bits_of<T>((*(Update *)&nothing)(from_bits<T>(old), from_bits<T>(value), from_bits<T>(expected)));
+}
+
+// Stores update(old, value, expected) at `address`, and returns old. A thread that changes nothing may be waiting for a
+// lock.
+template <class T, class Update>
+CUDA_CPU_INLINE T atomic(T *address, T value, T expected, [[maybe_unused]] cuda_cpu_atomic_function function,
+                         [[maybe_unused]] bool one_block, [[maybe_unused]] Update update) {
 #if defined(CUDA_ON_CPU_CHECK) || defined(CUDA_CPU_OUTLINE)
     T old = from_bits<T>(cuda_cpu_atomic_load(address, sizeof(T), function));
-    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old)), one_block);
+    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old, value, expected)), one_block);
+#elif defined(CUDA_CPU_TRACED)
+    T old = from_bits<T>(cuda_cpu_traced_atomic(address, bits_of(value), bits_of(expected), update_bits<T, Update>,
+                                                {function, sizeof(T), !std::is_integral_v<T>}));
 #else
     T old;
     T next;
     if (cuda_cpu_is_shared(address)) {  // only this core can see it
         old = *address;
-        *address = next = update(old);
+        *address = next = update(old, value, expected);
     } else {
         __atomic_load(address, &old, __ATOMIC_RELAXED);
         do {
-            next = update(old);
+            next = update(old, value, expected);
         } while (!__atomic_compare_exchange(address, &old, &next, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
     }
     if (bits_of(old) == bits_of(next)) cuda_cpu_poll();
@@ -36,10 +47,10 @@ CUDA_CPU_INLINE T atomic(T *address, [[maybe_unused]] cuda_cpu_atomic_function f
 }  // namespace cuda_cpu
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define CUDA_CPU_ATOMIC_IN_SCOPE(name, T, function, one_block, result)                    \
-    CUDA_CPU_INTRINSIC T name(T *address, T value) {                                      \
-        return cuda_cpu::atomic(address, function, one_block,                             \
-                                [value]([[maybe_unused]] T old) -> T { return result; }); \
+#define CUDA_CPU_ATOMIC_IN_SCOPE(name, T, function, one_block, result)                           \
+    CUDA_CPU_INTRINSIC T name(T *address, T value) {                                             \
+        return cuda_cpu::atomic(address, value, value, function, one_block,                      \
+                                []([[maybe_unused]] T old, T value, T) -> T { return result; }); \
     }
 #define CUDA_CPU_ATOMIC(name, T, function, result)                    \
     CUDA_CPU_ATOMIC_IN_SCOPE(name, T, function, false, result)        \
@@ -69,10 +80,10 @@ CUDA_CPU_ANY_INTEGER_ATOMIC(atomicXor, CUDA_CPU_ACCUMULATE, old ^ value)
 CUDA_CPU_ATOMIC(atomicInc, unsigned, CUDA_CPU_ACCUMULATE, old >= value ? 0 : old + 1)
 CUDA_CPU_ATOMIC(atomicDec, unsigned, CUDA_CPU_ACCUMULATE, old == 0 || old > value ? value : old - 1)
 
-#define CUDA_CPU_SWAP_IN_SCOPE(name, T, one_block)                                     \
-    CUDA_CPU_INTRINSIC T name(T *address, T expected, T value) {                       \
-        return cuda_cpu::atomic(address, CUDA_CPU_COMPARE_AND_SWAP, one_block,         \
-                                [=](T old) { return old == expected ? value : old; }); \
+#define CUDA_CPU_SWAP_IN_SCOPE(name, T, one_block)                                                         \
+    CUDA_CPU_INTRINSIC T name(T *address, T expected, T value) {                                           \
+        return cuda_cpu::atomic(address, value, expected, CUDA_CPU_COMPARE_AND_SWAP, one_block,            \
+                                [](T old, T value, T expected) { return old == expected ? value : old; }); \
     }
 #define CUDA_CPU_SWAP(T)                             \
     CUDA_CPU_SWAP_IN_SCOPE(atomicCAS, T, false)      \

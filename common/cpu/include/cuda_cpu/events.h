@@ -1,4 +1,5 @@
-// What the runtime tells those who listen: the checker, the profile and the grader. It knows none of them.
+// What the runtime tells those who listen: the checker, the profile, the estimate and the grader. It knows none of
+// them.
 //
 // A listener is a C file that is linked into the program. It fills in the events that it wants, and signs up before
 // the program starts:
@@ -122,11 +123,15 @@ struct warp {
     unsigned calling;   // in a warp function
     unsigned paused;    // until the rest of the warp catches up
     unsigned spinning;  // until every other thread has had a turn
+    unsigned yielding;  // until the rest of the warp has
 };
+
+enum block_fate { BLOCK_RUNS, BLOCK_IS_TRACED, BLOCK_IS_SKIPPED };
 
 struct block {
     const struct launch *launch;  // null outside a kernel
     uint64_t index;
+    enum block_fate fate;
     unsigned serial;  // counts this core's blocks
     unsigned current, current_warp, warp_count;
     char *stack_top;  // of the running thread
@@ -151,7 +156,7 @@ static inline uint3 unflatten(uint64_t index, dim3 shape) {
     return (uint3){index % shape.x, index / shape.x % shape.y, index / shape.x / shape.y};
 }
 
-// Accesses, which only a checking build reports
+// Accesses, which a checking build reports, and a profiling build in the blocks that it traces
 
 enum access_kind { READ, VOLATILE_READ, WRITE, VOLATILE_WRITE, ATOMIC };
 static inline bool is_write(enum access_kind kind) { return kind >= WRITE; }
@@ -172,6 +177,7 @@ struct atomic {
     struct access access;
     enum cuda_cpu_atomic_function function;
     bool one_block;  // as in atomicAdd_block
+    bool is_real;    // known only in a traced block
     uint64_t before, after;
 };
 
@@ -205,6 +211,8 @@ struct request {
     unsigned warp, lanes;  // the second is a set
     unsigned cost, ideal;
     uint64_t fingerprint;  // of the addresses
+    bool in_a_row;         // the addresses leave no gaps
+    double times;          // how many such requests it stands for, if it is from a sample
 };
 
 // Events
@@ -233,6 +241,7 @@ struct listener {
 
     // In a kernel, and so on several cores at once unless accesses are watched. cpu_block says where.
     void (*launch_begins)(void);
+    void (*fate_asked)(enum block_fate *fate);  // before each block. If anyone takes this, block 0 runs first and alone
     void (*block_begins)(void);
     void (*thread_stops)(void);  // to wait, or for good
     void (*warp_stops)(void);    // none of its lanes can go on yet
@@ -251,6 +260,11 @@ struct listener {
     void (*kernel_ends)(void);
     void (*loop_tested)(const char *site, bool goes_on);
     void (*dynamic_name)(const char *element, const char *name);
+
+    // The same, in a traced block only
+    void (*basic_block)(const char *site, const char *frame);  // a thread enters one
+    void (*traced_access)(const struct access *access);        // to anything but its own stack. No region is given
+    void (*traced_atomic)(const struct atomic *atomic);
 
     // Anywhere
     void (*local_begins)(const struct cuda_cpu_local *local);
@@ -298,6 +312,7 @@ const char *cpu_thread_name(void);        // "In add, block (0,0,0) thread (5,0,
 
 // What a listener may do
 
+void cpu_yield_to_warp(void);  // lets the other lanes run for a while, which the program cannot notice
 void cpu_report(const char *site, const char *title, const char *text);  // a fault that the program survives
 void cpu_publish_finding(const struct finding *finding);
 // Ends the launch from inside it, says why, and makes `error` sticky.

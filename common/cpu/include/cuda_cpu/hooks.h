@@ -86,10 +86,7 @@ void cuda_cpu_matrix_load(void *elements, const void *memory, unsigned stride, s
 void cuda_cpu_matrix_store(void *memory, const float *elements, unsigned stride, bool column_major);
 void cuda_cpu_matrix_product(float *d, const void *a, const void *b, const float *c);
 
-// The rest is called only in a checking build, where one thread runs at a time. Each call becomes an event.
-
-void cuda_cpu_kernel_ends(void);  // at its closing brace, not at a `return`
-bool cuda_cpu_loop(bool goes_on);
+// Atomics
 
 enum cuda_cpu_atomic_function {
     CUDA_CPU_ACCUMULATE,  // atomicAdd, Sub, Inc, Dec and Xor: each call counts
@@ -97,6 +94,21 @@ enum cuda_cpu_atomic_function {
     CUDA_CPU_EXCHANGE,
     CUDA_CPU_COMPARE_AND_SWAP
 };
+struct cuda_cpu_atomic_kind {
+    enum cuda_cpu_atomic_function function;
+    unsigned char size;
+    bool is_real;
+};
+typedef cuda_cpu_bits cuda_cpu_update(cuda_cpu_bits old, cuda_cpu_bits value, cuda_cpu_bits expected);
+// In code that can be traced, an atomic is one call, as it is one instruction on a GPU. It returns the old value.
+cuda_cpu_bits cuda_cpu_traced_atomic(void *address, cuda_cpu_bits value, cuda_cpu_bits expected,
+                                     cuda_cpu_update *update, struct cuda_cpu_atomic_kind kind);
+
+// The rest is called only in a checking build, where one thread runs at a time. Each call becomes an event.
+
+void cuda_cpu_kernel_ends(void);  // at its closing brace, not at a `return`
+bool cuda_cpu_loop(bool goes_on);
+
 cuda_cpu_bits cuda_cpu_atomic_load(const void *address, size_t size, enum cuda_cpu_atomic_function function);
 void cuda_cpu_atomic_store(void *address, size_t size, cuda_cpu_bits bits, bool one_block);
 

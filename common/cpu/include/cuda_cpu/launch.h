@@ -3,6 +3,8 @@
 #include "hooks.h"
 #include "threads.h"
 
+extern "C" char cuda_cpu_hint_wide, cuda_cpu_hint_restrict;  // only the outline mentions them
+
 namespace cuda_cpu {
 
 // kernel<<<grid, block>>>(x) becomes (Configuration(grid, block), kernel(x)).

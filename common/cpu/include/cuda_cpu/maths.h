@@ -30,7 +30,7 @@ inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }
 
 // glibc declares __expf and its like but does not export them, so these go by other names.
 #define CUDA_CPU_FAST(name) \
-    CUDA_CPU_INTRINSIC float cuda_cpu_##name(float x) { return name(x); }
+    CUDA_CPU_DEVICE_STEP float cuda_cpu_##name(float x) { return name(x); }
 CUDA_CPU_FAST(expf)
 CUDA_CPU_FAST(exp10f)
 CUDA_CPU_FAST(logf)
@@ -40,8 +40,11 @@ CUDA_CPU_FAST(sinf)
 CUDA_CPU_FAST(cosf)
 CUDA_CPU_FAST(tanf)
 CUDA_CPU_FAST(tanhf)
-CUDA_CPU_INTRINSIC void cuda_cpu_sincosf(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
-CUDA_CPU_INTRINSIC float cuda_cpu_powf(float x, float y) { return x < 0 ? NAN : powf(x, y); }  // it takes log2(x)
+CUDA_CPU_INTRINSIC void cuda_cpu_sincosf(float x, float *sine, float *cosine) {
+    *sine = cuda_cpu_sinf(x);
+    *cosine = cuda_cpu_cosf(x);
+}
+CUDA_CPU_DEVICE_STEP float cuda_cpu_powf(float x, float y) { return x < 0 ? NAN : powf(x, y); }  // it takes log2(x)
 #define __expf cuda_cpu_expf
 #define __exp10f cuda_cpu_exp10f
 #define __logf cuda_cpu_logf
@@ -56,11 +59,11 @@ CUDA_CPU_INTRINSIC float cuda_cpu_powf(float x, float y) { return x < 0 ? NAN : 
 
 // Templates, so that they give way where a newer glibc has the same functions.
 template <class = void>
-double rsqrt(double x) {
+CUDA_CPU_STEP double rsqrt(double x) {
     return 1 / sqrt(x);
 }
 template <class = void>
-float rsqrtf(float x) {
+CUDA_CPU_STEP float rsqrtf(float x) {
     return 1 / sqrt((double)x);
 }
 template <class = void>
@@ -73,11 +76,11 @@ double cospi(double x) {
     return sin(M_PI * (0.5 - fabs(remainder(x, 2.0))));
 }
 template <class = void>
-float sinpif(float x) {
+CUDA_CPU_STEP float sinpif(float x) {
     return sinpi((double)x);
 }
 template <class = void>
-float cospif(float x) {
+CUDA_CPU_STEP float cospif(float x) {
     return cospi((double)x);
 }
 
@@ -85,17 +88,17 @@ inline void sincospif(float x, float *sine, float *cosine) {
     *sine = sinpif(x);
     *cosine = cospif(x);
 }
-inline float rcbrtf(float x) { return 1 / cbrt((double)x); }
+CUDA_CPU_STEP float rcbrtf(float x) { return 1 / cbrt((double)x); }
 CUDA_CPU_INTRINSIC float rhypotf(float x, float y) { return 1 / hypot((double)x, (double)y); }
 CUDA_CPU_INTRINSIC float norm3df(float x, float y, float z) { return hypot(hypot((double)x, (double)y), (double)z); }
 CUDA_CPU_INTRINSIC float rnorm3df(float x, float y, float z) {
     return 1 / hypot(hypot((double)x, (double)y), (double)z);
 }
 inline double normcdf(double x) { return erfc(-x * M_SQRT1_2) / 2; }
-inline float normcdff(float x) { return normcdf(x); }
+CUDA_CPU_STEP float normcdff(float x) { return normcdf(x); }
 CUDA_CPU_INTRINSIC float fdividef(float x, float y) { return x / y; }
-CUDA_CPU_INTRINSIC float __fdividef(float x, float y) { return x / y; }
-CUDA_CPU_INTRINSIC float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+CUDA_CPU_DEVICE_STEP float __fdividef(float x, float y) { return x / y; }
+CUDA_CPU_DEVICE_STEP float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 
 namespace cuda_cpu {
 // Keeps the compiler from fusing a multiplication with an addition, as the _rn functions promise.
@@ -136,11 +139,17 @@ Integer saturate(double whole, Integer least, Integer most, Integer for_nan) {
 }
 }  // namespace cuda_cpu
 
-#define CUDA_CPU_TO_INTEGER(name, From, To, least, most, for_nan)                                                      \
-    CUDA_CPU_INTRINSIC To name##_rn(From x) { return cuda_cpu::saturate<To>(rint((double)x), least, most, for_nan); }  \
-    CUDA_CPU_INTRINSIC To name##_rz(From x) { return cuda_cpu::saturate<To>(trunc((double)x), least, most, for_nan); } \
-    CUDA_CPU_INTRINSIC To name##_ru(From x) { return cuda_cpu::saturate<To>(ceil((double)x), least, most, for_nan); }  \
-    CUDA_CPU_INTRINSIC To name##_rd(From x) { return cuda_cpu::saturate<To>(floor((double)x), least, most, for_nan); }
+#define CUDA_CPU_TO_INTEGER(name, From, To, least, most, for_nan)              \
+    CUDA_CPU_DEVICE_STEP To name##_rn(From x) {                                \
+        return cuda_cpu::saturate<To>(rint((double)x), least, most, for_nan);  \
+    }                                                                          \
+    CUDA_CPU_DEVICE_STEP To name##_rz(From x) {                                \
+        return cuda_cpu::saturate<To>(trunc((double)x), least, most, for_nan); \
+    }                                                                          \
+    CUDA_CPU_DEVICE_STEP To name##_ru(From x) {                                \
+        return cuda_cpu::saturate<To>(ceil((double)x), least, most, for_nan);  \
+    }                                                                          \
+    CUDA_CPU_DEVICE_STEP To name##_rd(From x) { return cuda_cpu::saturate<To>(floor((double)x), least, most, for_nan); }
 CUDA_CPU_TO_INTEGER(__float2int, float, int, INT_MIN, INT_MAX, 0)
 CUDA_CPU_TO_INTEGER(__float2uint, float, unsigned, 0, UINT_MAX, 0)
 CUDA_CPU_TO_INTEGER(__float2ll, float, long long, LLONG_MIN, LLONG_MAX, LLONG_MIN)

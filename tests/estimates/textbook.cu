@@ -37,8 +37,7 @@ __global__ void add4(float4 *c, const float4 *a, const float4 *b) {
 
 // Each thread takes a run of neighbours, as it would on a CPU.
 __global__ void add_runs(float *c, const float *a, const float *b, int run) {
-    unsigned end = (thread_index() + 1) * run;
-    for (int i = thread_index() * run; (unsigned)i < end; i++) c[i] = a[i] + b[i];
+    for (int i = thread_index() * run; (unsigned)i < (thread_index() + 1) * run; i++) c[i] = a[i] + b[i];
 }
 
 __global__ void add_loop(float *c, const float *a, const float *b, int n) {

@@ -23,21 +23,30 @@ struct price {
 };
 struct price cpu_price(const struct touch *lanes, enum cuda_cpu_space space, enum access_kind kind);
 
+// A struct that is not aligned to its size moves in pieces. The pieces are guessed to be words, where they can be.
+static inline size_t cpu_piece_size(const struct access *access) {
+    return access->shape == AT_ONCE ? access->size : access->size % 4 == 0 ? 4 : access->size % 2 == 0 ? 2 : 1;
+}
+
+// table.c
+
+void cpu_write_field(FILE *out, const char *text);  // of a CSV row, with its comma
+
 // One instruction of one kernel, in one kind of memory. It begins whatever is kept for each.
-struct instruction {
+struct source {
     const struct cuda_cpu_kernel *kernel;
     const char *site;
     enum cuda_cpu_space space;
     enum access_kind kind;
-    struct instruction *next;
+    struct source *next;
 };
-enum { INSTRUCTION_BUCKETS = 4096 };
+enum { SOURCE_BUCKETS = 4096 };
 
 // Finds it in a hash table, or adds a zeroed record of `size` bytes for it.
-static inline void *record_for(struct instruction **table, struct instruction wanted, size_t size) {
-    struct instruction **link = &table[(uintptr_t)wanted.site % INSTRUCTION_BUCKETS];
+static inline void *record_for(struct source **table, struct source wanted, size_t size) {
+    struct source **link = &table[(uintptr_t)wanted.site % SOURCE_BUCKETS];
     for (; *link; link = &(*link)->next) {
-        const struct instruction *known = *link;
+        const struct source *known = *link;
         if (known->site == wanted.site && known->kernel == wanted.kernel && known->space == wanted.space &&
             known->kind == wanted.kind)
             return *link;

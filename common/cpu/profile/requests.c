@@ -14,24 +14,24 @@ struct lane_log {
 
 // What the running warp has done at one instruction.
 struct log {
-    struct instruction instruction;
+    struct source source;
     struct lane_log lanes[WARP];
     struct log *next_open;
     bool open;
 };
 
-static struct instruction *logs_by_site[INSTRUCTION_BUCKETS];
+static struct source *logs_by_site[SOURCE_BUCKETS];
 static struct log *open_logs;
 
 static void log_touch(const struct access *access, struct touch touch) {
     enum cuda_cpu_space space = access->region->space;
-    struct instruction instruction = {cpu_block.launch->kernel, access->site,
+    struct source source = {cpu_block.launch->kernel, access->site,
                                       space == CUDA_CPU_MANAGED || space == CUDA_CPU_PINNED ? CUDA_CPU_DEVICE : space,
                                       access->kind == ATOMIC   ? ATOMIC
                                       : is_write(access->kind) ? WRITE
                                                                : READ,
                                       NULL};
-    struct log *log = record_for(logs_by_site, instruction, sizeof *log);
+    struct log *log = record_for(logs_by_site, source, sizeof *log);
     if (!log->open) {
         log->open = true;
         log->next_open = open_logs;
@@ -41,12 +41,10 @@ static void log_touch(const struct access *access, struct touch touch) {
     APPEND(*lane, (struct entry){touch, cpu_current_turn(), lane->count});
 }
 
-// A struct that is not aligned to its size moves in pieces. The pieces are guessed to be words, where they can be.
 static void log_access(const struct access *access) {
     if (!access->region || access->kind == ATOMIC || access->shape == IN_MATRIX) return;
-    size_t size = access->size;
-    size_t piece = access->shape == AT_ONCE ? size : size % 4 == 0 ? 4 : size % 2 == 0 ? 2 : 1;
-    for (size_t done = 0; done < size; done += piece)
+    size_t piece = cpu_piece_size(access);
+    for (size_t done = 0; done < access->size; done += piece)
         log_touch(access, (struct touch){(uintptr_t)access->address + done, piece, false});
 }
 
@@ -90,12 +88,12 @@ static bool take_request(struct lane_log *logs, struct touch *lanes) {
     return turn != UINT64_MAX;
 }
 
-static void publish_request(const struct instruction *instruction, const struct touch *lanes) {
-    struct price price = cpu_price(lanes, instruction->space, instruction->kind);
-    struct request request = {instruction->kernel,
-                              instruction->site,
-                              instruction->space,
-                              instruction->kind,
+static void publish_request(const struct source *source, const struct touch *lanes) {
+    struct price price = cpu_price(lanes, source->space, source->kind);
+    struct request request = {source->kernel,
+                              source->site,
+                              source->space,
+                              source->kind,
                               cpu_block.index,
                               cpu_block.current_warp,
                               0,
@@ -117,7 +115,7 @@ static void close_log(struct log *whole) {
     for (struct lane_log *log = logs; !in_step && log < logs + WARP; log++) {
         if (log->count) qsort(log->items, log->count, sizeof *log->items, compare_entries);
     }
-    for (struct touch lanes[WARP]; take_request(logs, lanes);) publish_request(&whole->instruction, lanes);
+    for (struct touch lanes[WARP]; take_request(logs, lanes);) publish_request(&whole->source, lanes);
     for (struct lane_log *log = logs; log < logs + WARP; log++) log->count = log->next = 0;
     whole->open = false;
 }

@@ -4,17 +4,17 @@
 #include "profile.h"
 
 struct counter {
-    struct instruction instruction;
+    struct source source;
     uint64_t requests, cost, ideal;
     uint64_t fingerprint;  // of all the addresses, in order
 };
 
-static struct instruction *counters_by_site[INSTRUCTION_BUCKETS];
+static struct source *counters_by_site[SOURCE_BUCKETS];
 static LIST(struct counter *) counters;  // in the order that they first ran
 
 static void add_request(const struct request *request) {
-    struct instruction instruction = {request->kernel, request->site, request->space, request->kind, NULL};
-    struct counter *counter = record_for(counters_by_site, instruction, sizeof *counter);
+    struct source source = {request->kernel, request->site, request->space, request->kind, NULL};
+    struct counter *counter = record_for(counters_by_site, source, sizeof *counter);
     if (counter->requests++ == 0) APPEND(counters, counter);
     counter->cost += request->cost;
     counter->ideal += request->ideal;
@@ -39,16 +39,16 @@ static int compare_rows(const void *first, const void *second) {
 }
 
 static struct row row_for(const struct counter *counter) {
-    const struct instruction *instruction = &counter->instruction;
-    struct source_line source = cpu_source_line(instruction->site);
-    if (!source.file) source = cpu_source_line(instruction->kernel->code);
+    const struct source *source = &counter->source;
+    struct source_line where = cpu_source_line(source->site);
+    if (!where.file) where = cpu_source_line(source->kernel->code);
     return (struct row){
-        .kernel = instruction->kernel->name,
-        .file = source.file ? source.file : "?",
-        .line = source.line,
-        .space = space_name(instruction->space),
-        .access = instruction->kind == ATOMIC  ? "atomic"
-                  : instruction->kind == WRITE ? "write"
+        .kernel = source->kernel->name,
+        .file = where.file ? where.file : "?",
+        .line = where.line,
+        .space = space_name(source->space),
+        .access = source->kind == ATOMIC  ? "atomic"
+                  : source->kind == WRITE ? "write"
                                                : "read",
         .requests = counter->requests,
         .cost = counter->cost,
@@ -61,7 +61,7 @@ static struct row row_for(const struct counter *counter) {
 static size_t gather_rows(struct row **result) {
     size_t count = counters.count;
     const char **sites = cpu_allocate(count * sizeof *sites);
-    for (size_t i = 0; i < count; i++) sites[i] = counters.items[i]->instruction.site;
+    for (size_t i = 0; i < count; i++) sites[i] = counters.items[i]->source.site;
     cpu_look_up_sites(sites, count);
     free(sites);
 
@@ -98,7 +98,7 @@ static size_t merge_rows(struct row *rows, size_t count) {
     return kept;
 }
 
-static void write_field(FILE *out, const char *text) {
+void cpu_write_field(FILE *out, const char *text) {
     if (!strpbrk(text, ",\"\n")) {
         fprintf(out, "%s,", text);
         return;
@@ -116,8 +116,8 @@ static void write_csv(const char *path, const struct row *rows, size_t count) {
     if (!out) cpu_die("CUDA_CPU_COUNTS: cannot write %s: %s.", path, strerror(errno));
     fputs("kernel,file,line,space,access,requests,cost,ideal\n", out);
     for (const struct row *row = rows; row < rows + count; row++) {
-        write_field(out, row->kernel);
-        write_field(out, row->file);
+        cpu_write_field(out, row->kernel);
+        cpu_write_field(out, row->file);
         fprintf(out, "%d,%s,%s,%llu,%llu,%llu\n", row->line, row->space, row->access, row->requests, row->cost,
                 row->ideal);
     }

@@ -1,0 +1,69 @@
+// Estimates all that a lesson's rung has the device do. Its kernels take turns on the SMs, its copies take turns on the
+// link in each direction, and the work in one stream waits for what came before.
+#include "cuda_cpu/estimate.h"
+
+#include "estimate.h"
+
+enum engine { SMS, LINK_UP, LINK_DOWN, ENGINES };
+enum { SMALL_COPY = 64 << 10, STREAMS = 64 };
+
+struct timeline {
+    double engines[ENGINES], streams[STREAMS], end;
+};
+
+static struct timeline as_it_is, when_full;
+static struct filling filling;
+static bool is_timing, was_estimating, depends_on_host;
+
+static void place(struct timeline *timeline, enum engine engine, const struct operation *operation, double us) {
+    double *stream = &timeline->streams[operation->stream->id % STREAMS];
+    double start = operation->stream->id == DEFAULT_STREAM ? timeline->end : fmax(*stream, timeline->streams[DEFAULT_STREAM]);
+    *stream = timeline->engines[engine] = fmax(start, timeline->engines[engine]) + us;
+    timeline->end = fmax(timeline->end, *stream);
+}
+
+// The host's ordinary memory goes through a buffer, at a speed that depends on the host.
+static void time_copy(const struct copy *copy) {
+    const struct region *to = cpu_find_region(copy->to), *from = copy->from ? cpu_find_region(copy->from) : to;
+    double bytes = (double)copy->width * (double)copy->height;
+    enum engine engine = !on_device(from) ? LINK_UP : !on_device(to) ? LINK_DOWN : SMS;
+    double us = engine != SMS ? bytes / LINK_BYTES_A_US : bytes / WRITE_BYTES_A_US + (copy->from ? bytes / READ_BYTES_A_US : 0);
+    depends_on_host |= (!to || !from) && bytes > SMALL_COPY;
+    place(&as_it_is, engine, &copy->operation, us + LAUNCH_US);
+    place(&when_full, engine, &copy->operation, bytes > SMALL_COPY || (engine != SMS && to && from) ? us : 0);
+}
+
+static const struct operation *copying;
+static void note_copy(const struct copy *copy, const char *to, const char *from) {
+    (void)to, (void)from;
+    copying = &copy->operation;
+}
+
+void cpu_time_operation(const struct operation *operation, const struct sample *sample) {
+    if (is_timing && copying == operation) time_copy((const struct copy *)operation);
+    copying = NULL;
+    if (!is_timing || !sample->count) return;
+    place(&as_it_is, SMS, operation, cpu_estimate(sample, NULL, NULL).us);
+    place(&when_full, SMS, operation, cpu_estimate(sample, &filling, NULL).us);
+}
+
+void cuda_cpu_begin_estimate(double growth, bool loops_grow) {
+    cudaDeviceSynchronize();
+    as_it_is = when_full = (struct timeline){0};
+    filling = (struct filling){fmax(growth, 1), loops_grow};
+    depends_on_host = false;
+    was_estimating = cpu_estimating;
+    is_timing = plays_h100();
+    cpu_estimating |= is_timing;
+}
+
+struct cuda_cpu_estimate cuda_cpu_end_estimate(void) {
+    cudaDeviceSynchronize();
+    bool is_known = is_timing && !depends_on_host;
+    cpu_estimating = was_estimating;
+    is_timing = false;
+    return is_known ? (struct cuda_cpu_estimate){as_it_is.end / 1000, when_full.end / 1000} : (struct cuda_cpu_estimate){0};
+}
+
+static struct listener copy_watcher = {.row_copied = note_copy};
+CPU_LISTEN(copy_watcher, 145)

@@ -1,0 +1,199 @@
+// Goes through a warp's steps, and runs the ops of each basic block. translate.h says how.
+#include "translate.h"
+
+enum {
+    UNROLLED = 4,       // turns of a simple loop that nvcc makes into one
+    SETTING_UP = 4,     // instructions that every thread has: its arguments, and its end
+    ARGUMENTS = 8,      // of each kind, that may come in registers
+    FRAGMENT_BYTES = 32,
+    BASIC_REGISTERS = 24,
+};
+
+struct cursor cpu_cursor;
+
+static const struct value none;
+static struct value slots[NO_SLOT + 1];
+
+// It becomes an instruction only if something uses it.
+static struct comparison {
+    struct value x, y;
+    bool is_real, is_long;
+} flags;
+
+static struct {
+    const struct op *op;
+    struct comparison flags;
+    unsigned turns;
+} last_branch;
+
+static bool is_decided(void) { return !flags.is_real && flags.x.id < FIXED_VALUES && flags.y.id < FIXED_VALUES; }
+
+static struct value condition(void) {
+    if (flags.is_real) return cpu_emit_once(flags.is_long ? OP_double : OP_compare, REAL_COMPARE, flags.x, flags.y);
+    if (flags.is_long) cpu_emit_once(OP_integer, MOVE, flags.x, flags.y);
+    return cpu_emit_once(OP_integer, COMPARE, cpu_whole(flags.x), cpu_whole(flags.y));
+}
+
+// A counter that a loop compares with a variable is no constant to nvcc.
+static void compare(const struct op *op) {
+    struct value *x = &slots[op->in[0]], *y = &slots[op->in[1]];
+    flags = (struct comparison){*x, *y, op->action == REAL_COMPARE, op->bytes == 8 && (x->is_long || y->is_long)};
+    if (!cpu_cursor.block->site->tests_loop || is_decided() || flags.is_real) return;
+    x->counts |= x->id == CONSTANT && op->in[0] != NUMBER;
+    y->counts |= y->id == CONSTANT && op->in[1] != NUMBER;
+}
+
+// nvcc unrolls a loop with no other branch in it, if only constants have been added to what it compares.
+static void branch(const struct op *op) {
+    if (is_decided()) return;
+    bool tests_loop = cpu_cursor.block->site->tests_loop;
+    bool only_counts = last_branch.op == op && last_branch.flags.x.id == flags.x.id && last_branch.flags.y.id == flags.y.id;
+    last_branch.turns = only_counts ? last_branch.turns + 1 : 0;
+    last_branch.op = op;
+    last_branch.flags = flags;
+    if (tests_loop && last_branch.turns % UNROLLED) return;
+    if (flags.x.counts || flags.y.counts) cpu_emit(OP_multiply, none, none, none);
+    cpu_emit(tests_loop ? OP_loop : OP_branch, condition(), none, none);
+    if (tests_loop) cpu_forget_accesses();
+}
+
+// The accesses that this call has reported. Returns the last load's value.
+static struct value take_accesses(struct value to, struct value from, struct value data) {
+    struct value result = none;
+    const struct step *end = cpu_cursor.warp->steps.items + cpu_cursor.warp->steps.count;
+    for (; cpu_cursor.next < end && cpu_cursor.next->site == cpu_cursor.op->site; cpu_cursor.next++) {
+        bool writes = cpu_cursor.next->kind == WRITE;
+        struct value value = cpu_translate_access(cpu_cursor.next, writes ? to : from, writes && result.id ? result : data);
+        if (!writes) result = value;
+    }
+    return result;
+}
+
+static void copy(struct value to, struct value from, struct value size) {
+    struct value loaded = take_accesses(to, from, none);
+    if (to.id != ON_STACK) return;
+    for (int64_t done = 0; done < size.number && done < 1024; done += 4, to.number += 4, from.number += 4)
+        cpu_store_variable(to, 4, from.id == ON_STACK ? cpu_load_variable(from, 4) : loaded);
+}
+
+static struct value fragment_at(struct value address) { return address.id == ON_STACK ? cpu_load_variable(address, 4) : none; }
+
+static void multiply_fragments(const struct value *arguments) {
+    struct value sums = cpu_emit(OP_mma_sync, fragment_at(arguments[1]), fragment_at(arguments[2]), fragment_at(arguments[3]));
+    instruction_of(sums)->flops = 2 * 16 * 16 * 16 / WARP;
+    cpu_store_variable(arguments[0], FRAGMENT_BYTES, sums);
+}
+
+static struct value call_function(const struct callee *callee, const struct value *arguments) {
+    enum gpu_operation operation = callee->operation;
+    struct value result = cpu_emit(operation, arguments[0], arguments[1], operation == OP_half ? arguments[2] : none);
+    result.is_long = cpu_cost_of(operation).unit == DOUBLES;
+    if (operation == OP_half) instruction_of(result)->flops = 2;
+    return result;
+}
+
+static struct value shuffle(struct value value) {
+    if (value.is_long) cpu_emit(OP_shuffle, value, none, none);
+    struct value result = cpu_emit(OP_shuffle, value, none, none);
+    result.is_long = value.is_long;
+    return result;
+}
+
+static void wait_for_others(enum gpu_operation operation) {
+    cpu_emit(operation, none, none, none);
+    cpu_forget_accesses();
+    last_branch.op = NULL;
+}
+
+static void call(const struct op *op) {
+    struct value *arguments = &slots[FIRST_ARGUMENT], result = none;
+    switch (op->callee->role) {
+    case OWN_FUNCTION: slots[STACK_POINTER].number -= op->bytes; return;
+    case ACCESS_HOOK: take_accesses(arguments[0], arguments[0], none); break;
+    case COPY_HOOK: copy(arguments[0], arguments[1], arguments[2]); break;
+    case ATOMIC_CALL: result = take_accesses(none, arguments[0], cpu_whole(arguments[1])); break;
+    case BARRIER_CALL: wait_for_others(OP_barrier); break;
+    case FENCE_CALL: wait_for_others(OP_fence); break;
+    case WARP_CALL: result = shuffle(cpu_whole(arguments[2])); break;
+    case MATRIX_LOAD: cpu_store_variable(arguments[0], FRAGMENT_BYTES, take_accesses(none, arguments[1], none)); break;
+    case MATRIX_STORE: take_accesses(arguments[0], none, fragment_at(arguments[1])); break;
+    case MATRIX_PRODUCT: multiply_fragments(arguments); break;
+    case INTEGER_FUNCTION: result = call_function(op->callee, arguments); break;
+    case REAL_FUNCTION: result = call_function(op->callee, &slots[FIRST_REAL]); break;
+    default: break;
+    }
+    // Only a function of the program's own is known to leave the other registers alone.
+    for (int i = 1; i < 3 && !op->callee->is_tagged; i++) arguments[i] = slots[FIRST_REAL + i] = none;
+    bool returns_real = op->callee->role == REAL_FUNCTION || op->callee->operation == OP_float;
+    if (returns_real || !op->callee->is_tagged) slots[FIRST_REAL] = result;
+    slots[op->out] = result;
+}
+
+static struct value choose(struct value x, struct value y) {
+    if (is_decided()) return x.id > y.id ? x : y;
+    struct value result = cpu_emit(OP_integer, cpu_whole(x), cpu_whole(y), condition());
+    instruction_of(result)->can_fuse = OTHER_LOGIC;
+    result.is_long = x.is_long || y.is_long;
+    return result;
+}
+
+static void run(const struct op *op) {
+    cpu_cursor.op = op;
+    slots[NUMBER] = (struct value){.number = op->number};
+    slots[NO_SLOT] = none;
+    struct value x = slots[op->in[0]], y = slots[op->in[1]];
+    switch (op->action) {
+    case LOAD: slots[op->out] = cpu_load(x, op->bytes); break;
+    case STORE: cpu_store(x, op->bytes, y); break;
+    case COMPARE:
+    case REAL_COMPARE: compare(op); break;
+    case SELECT: slots[op->out] = choose(x, y); break;
+    case BRANCH: branch(op); break;
+    case JUMP: break;
+    case CALL: call(op); break;
+    case RETURN: slots[STACK_POINTER].number += op->bytes; break;
+    default: slots[op->out] = cpu_compute(op->action, op->bytes, x, y, slots[op->in[2]]);
+    }
+}
+
+static void run_block(const struct step *step) {
+    cpu_cursor.block = step;
+    const struct bridge *bridge = cpu_find_bridge(step->from, step->site);
+    for (size_t i = bridge->ops.count; i-- > 0;) run(&cpu_ops[bridge->ops.items[i]]);
+    for (uint32_t op = step->site->op, end = cpu_end_of_block(step->site); op <= end; op++) run(&cpu_ops[op]);
+}
+
+static void begin_warp(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel) {
+    cpu_cursor = (struct cursor){warp, warp->steps.items, warp->steps.items, cpu_ops, kernel->traits};
+    cpu_forget_values();
+    cpu_forget_variables();
+    cpu_forget_accesses();
+    memset(slots, 0, sizeof slots);
+    memset(&last_branch, 0, sizeof last_branch);
+    flags = last_branch.flags;
+    for (int i = 0; i < FIXED_VALUES; i++) cpu_emit(OP_nothing, none, none, none);
+    slots[STACK_POINTER].id = ON_STACK;
+    slots[THREAD_POINTER].id = THREAD_LOCAL;
+    slots[PROGRAM_POINTER].id = IN_PROGRAM;
+    for (int i = 0; i < 2 * ARGUMENTS; i++) {
+        struct value *argument = &slots[i < ARGUMENTS ? FIRST_ARGUMENT + i : FIRST_REAL + i - ARGUMENTS];
+        *argument = cpu_emit(OP_nothing, none, none, none);
+        argument->is_long = i < ARGUMENTS;
+    }
+    cpu_cursor.op = &cpu_ops[warp->steps.items->site->op];
+    for (int i = 0; i < SETTING_UP; i++) cpu_emit(OP_float, none, none, none);
+}
+
+int cpu_translate(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel) {
+    if (!warp->steps.count) return 0;
+    begin_warp(warp, kernel);
+    while (cpu_cursor.next < warp->steps.items + warp->steps.count) {
+        const struct step *step = cpu_cursor.next++;
+        if (step->region) {
+            cpu_translate_access(step, none, none);  // its basic block was cut out
+        } else {
+            run_block(step);
+        }
+    }
+    return BASIC_REGISTERS + cpu_count_variables();
+}

@@ -1,0 +1,67 @@
+// How fast the GPU's memory and its link to the host are, and how well waiting overlaps with work.
+#include <math.h>
+
+#include "scatter.h"
+
+template <int ROUNDS>
+__global__ void copy(float4 *to, const float4 *from, float k) {
+    float4 v = from[thread_number()];
+#pragma unroll
+    for (int i = 0; i < ROUNDS; i++) v = make_float4(v.x * v.y + k, v.y * v.z + k, v.z * v.w + k, v.w * v.x + k);
+    to[thread_number()] = v;
+}
+
+// Each thread has one load on its way at a time.
+__global__ void read_in_turn(float *x, int turns) {
+    unsigned at = thread_number();
+    for (int turn = 0; turn < turns; turn++) at += gridDim.x * blockDim.x + __float_as_uint(x[at]);
+    if (at == 1) *x = 1;
+}
+
+// The p for which both^p = x^p + y^p.
+static double overlap(double x, double y, double both) {
+    double p = 1;
+    while (p < 16 && pow(x / both, p) + pow(y / both, p) > 1) p += 0.01;
+    return p;
+}
+
+static void measure_link(float *device) {
+    enum { BYTES = 64 * MIB };
+    char *host;
+    CHECK(cudaMallocHost(&host, BYTES));
+    print_constant("LINK_BYTES_A_US", BYTES / microseconds([&] { CHECK(cudaMemcpyAsync(device, host, BYTES, cudaMemcpyDefault)); }));
+}
+
+int main(void) {
+    enum { BYTES = 256 * MIB, BLOCKS = BYTES / sizeof(float4) / BLOCK, ROUNDS = 88 };
+    float *x = zeros<float>(256 * MIB);
+    float4 *from = (float4 *)x, *to = from + 2 * BYTES / sizeof(float4);
+
+    auto copy_blocks = [&](int blocks) { copy<0><<<blocks, BLOCK>>>(to, from, 1); };
+    double reading = ticks_a_turn(BLOCKS, [&](int blocks) { read_all<<<blocks, BLOCK>>>((int4 *)x); }) * BLOCKS / TICKS_PER_US;
+    double copying = ticks_a_turn(BLOCKS, copy_blocks) * BLOCKS / TICKS_PER_US;
+    print_constant("READ_BYTES_A_US", BYTES / reading);
+    print_constant("WRITE_BYTES_A_US", BYTES / (copying - reading));
+
+    // A copy ends sooner than those rates allow, since the last of what it wrote is still in L2.
+    double launch = microseconds([&] { copy_blocks(1); }), whole = microseconds([&] { copy_blocks(BLOCKS); });
+    print_constant("UNWRITTEN_MB", (copying + launch - whole) / (copying - reading) * BYTES / 1e6);
+
+    double lines_a_request = WARP * SMS * TICKS_PER_US;
+    print_constant("READ_LINES_A_US", lines_a_request / ticks_a_request<READ>(x, 1024 * MIB, 1));
+    print_constant("WRITE_LINES_A_US", lines_a_request / 8 / ticks_a_request<WRITE>(x, 1024 * MIB, 8));
+
+    // A kernel that would take as long for its arithmetic alone as for its memory alone.
+    double computing = (microseconds([&] { copy<4 * ROUNDS><<<BLOCKS, BLOCK>>>(to, from, 1); }) - launch) / 4;
+    double both = microseconds([&] { copy<ROUNDS><<<BLOCKS, BLOCK>>>(to, from, 1); }) - launch;
+    print_constant("WORK_OVERLAP", overlap(computing, whole - launch, both));
+
+    // And one that would take about as long for its waits alone.
+    CHECK(cudaMemset(x, 0, 2 * BYTES));
+    auto turn = [&](int blocks) { return ticks_a_turn(128, [&](int turns) { read_in_turn<<<blocks, BLOCK>>>(x, turns); }); };
+    double moving = FULL_GRID * BLOCK * sizeof(float) * reading / BYTES * TICKS_PER_US;
+    print_constant("WAIT_OVERLAP", overlap(turn(8), moving, turn(FULL_GRID)));
+
+    measure_link(x);
+    return 0;
+}

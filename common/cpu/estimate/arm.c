@@ -113,6 +113,7 @@ void cpu_decode_arm(const char *name, char *const *texts, int count) {
     }
     if (action == MOVE) in[1].slot = NO_SLOT;
     int64_t number = in[1].slot == NUMBER ? in[1].number : in[0].number;
+    if (action == DIVIDE) number = *name == 's';
     int bytes = action == MOVE ? (int)smaller(out.bytes, in[0].bytes) : out.bytes;
 
     if (strcmp(name, "neg") == 0) {

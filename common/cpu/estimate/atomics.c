@@ -34,15 +34,27 @@ static int turns_in(const struct instruction *access, unsigned lanes) {
     return is_gathered ? 1 : turns;
 }
 
+// Takes the lanes of one sector out of *left.
+static unsigned take_sector(const struct step *step, unsigned *left) {
+    uintptr_t sector = lane_address(step, __builtin_ctz(*left)) / SECTOR;
+    unsigned lanes = 0;
+    FOR_EACH_LANE(lane, *left) lanes |= (unsigned)(lane_address(step, lane) / SECTOR == sector) << lane;
+    *left &= ~lanes;
+    return lanes;
+}
+
+int cpu_atomic_turns(const struct instruction *access) {
+    int turns = 0;
+    for (unsigned left = access->step->lanes; left;) turns += turns_in(access, take_sector(access->step, &left));
+    return turns;
+}
+
 // A sector's own queue is for what takes longer than a slice's turn: a real sum, or a swap that others make fail.
 static void add_request(const struct traced_block *block, const struct instruction *access) {
     const struct step *step = access->step;
     for (unsigned left = step->lanes; left;) {
         uintptr_t sector = lane_address(step, __builtin_ctz(left)) / SECTOR;
-        unsigned lanes = 0;
-        FOR_EACH_LANE(lane, left) lanes |= (unsigned)(lane_address(step, lane) / SECTOR == sector) << lane;
-        left &= ~lanes;
-        int turns = turns_in(access, lanes);
+        int turns = turns_in(access, take_sector(step, &left));
         join(2 * (sector * SECTOR / STRETCH), block, access, turns * ATOMIC_TICKS);
         if (step->is_real) join(2 * sector + 1, block, access, turns * REAL_ATOMIC_TICKS);
         if (step->atomic_function == CUDA_CPU_COMPARE_AND_SWAP)
@@ -65,7 +77,7 @@ void cpu_charge_atomics(struct model *model) {
     }
     const struct op *op = NULL;
     FOR_EACH_RECORD(struct queue, queue, &queues) {
-        double us = length_of(model, queue) / ticks_a_us();
+        double us = length_of(model, queue) / TICKS_A_US;
         if (us > model->us[ATOMICS]) model->us[ATOMICS] = us, op = queue->op;
     }
     cpu_blame(model, ATOMICS, COLLISIONS, op, model->us[ATOMICS]);

@@ -1,5 +1,5 @@
-// The caches. The sample's blocks are put on one SM, as many at a time as it holds, and their warps take turns to make one
-// request each. A line stays in L1 until as many others have come as L1 holds, and likewise in this SM's share of L2.
+// The caches. The sample's blocks are put on one SM, as many at a time as it holds, and their warps take turns to make a
+// batch of requests each. A line stays in L1 until as many others have come as L1 holds, and likewise in this SM's share of L2.
 // What gets past L1 is charged to the limit of L2, and what L2 may not have is told to memory.c.
 #include "estimate.h"
 
@@ -18,13 +18,14 @@ struct stay {
 struct line {
     uint64_t key;
     struct stay in_l1, in_l2[2];  // the second is for what has been written
-    uint32_t round;               // in which it was last asked of L2
+    uint32_t round, batch;               // in which it was last waited for
+    uint8_t awaited;  // from which level
     uint8_t ever[2];              // the sectors that have been read, and written
 };
 
 static struct cache l1, l2;
 static struct map lines = {sizeof(struct line)};
-static uint32_t round_now;
+static uint32_t round_now, batch_now;
 
 // Returns the sectors that were not there.
 static unsigned bring(struct cache *cache, struct stay *stay, unsigned sectors) {
@@ -43,11 +44,14 @@ static enum level reach_l2(const struct instruction *access, double weight, stru
     if (first) cpu_note_sectors(access, weight, line->key, line->ever[writes], first, false);
     if (again) cpu_note_sectors(access, weight, line->key, line->in_l2[writes].sectors & ~again, again, true);
     line->ever[writes] |= missing;
-    return missing ? FIRST_USE : IN_L2;
+    // The memory sends sectors in pairs.
+    unsigned had = line->in_l2[writes].sectors & ~missing, partners = (had & 5) << 1 | (had & 10) >> 1;
+    return missing & ~partners ? FIRST_USE : IN_L2;
 }
 
-static double l2_ticks(enum access_kind kind, int sectors, int lines_asked) {
-    if (kind == ATOMIC) return sectors * L2_ATOMIC_TICKS;
+static double l2_ticks(const struct instruction *access, int sectors, int lines_asked) {
+    enum access_kind kind = access->step->kind;
+    if (kind == ATOMIC) return cpu_atomic_turns(access) * L2_ATOMIC_TICKS;
     if (kind == WRITE) return fmax(sectors * L2_WRITE_SECTOR_TICKS, lines_asked * L2_WRITE_LINE_TICKS);
     return fmax(sectors * L2_READ_SECTOR_TICKS, lines_asked * L2_READ_LINE_TICKS);
 }
@@ -63,28 +67,35 @@ static double serve(struct model *model, struct instruction *access, double bloc
         struct line *line = cpu_map_find(&lines, use->line);
         unsigned wanted = step->kind == READ && !step->is_volatile ? bring(&l1, &line->in_l1, use->sectors) : use->sectors;
         // What another warp has only just asked for is still on its way.
-        enum level level = wanted ? reach_l2(access, weight, line, wanted) : line->round == round_now ? FIRST_USE : IN_L1;
+        bool is_coming = line->round == round_now && line->batch != batch_now;
+        enum level level = wanted ? reach_l2(access, weight, line, wanted) : is_coming ? line->awaited : IN_L1;
         access->level = larger(access->level, level);
-        if (level == FIRST_USE) line->round = round_now;
+        if (level != IN_L1) line->round = round_now, line->batch = batch_now, line->awaited = level;
         sectors += __builtin_popcount(wanted);
         lines_asked += wanted != 0;
     }
     cpu_note_request(access, weight, sectors);
     model->facts.l2_bytes += weight * sectors * SECTOR;
     // With few SMs at work, each is held back only by its own link to L2.
-    double ticks = l2_ticks(step->kind, sectors, lines_asked) * fmax(L2_ALONE, model->sms / cpu_properties()->multiProcessorCount);
+    double ticks = l2_ticks(access, sectors, lines_asked) * fmax(L2_ALONE, model->sms / cpu_properties()->multiProcessorCount);
     double useful = fmin(1, access->lanes * access->size / fmax(1, sectors * SECTOR));
     cpu_blame(model, L2, PLAIN_WORK, access->op, cpu_us_of(model, weight * ticks * useful));
     cpu_blame(model, L2, SCATTERED, access->op, cpu_us_of(model, weight * ticks * (1 - useful)));
     return ticks * access->times;
 }
 
-static struct instruction *next_request(struct traced_warp *warp, size_t *next) {
-    while (*next < warp->instructions.count) {
+// A batch ends where the warp must wait for it.
+static double serve_batch(struct model *model, const struct traced_block *block, const struct traced_warp *warp, size_t *next) {
+    double ticks = 0;
+    batch_now++;
+    for (int requests = 0; *next < warp->instructions.count && requests < 2 * LOADS_AT_ONCE;) {
         struct instruction *instruction = &warp->instructions.items[(*next)++];
-        if (instruction->operation == OP_access && is_global(instruction->step)) return instruction;
+        bool is_request = instruction->operation == OP_access && is_global(instruction->step);
+        if (is_request) ticks += serve(model, instruction, block->weight), requests++;
+        bool waits = instruction->operation >= OP_loop || (is_request && instruction->step->kind != READ);
+        if (waits && requests) break;
     }
-    return NULL;
+    return ticks;
 }
 
 static void run_wave(struct model *model, struct traced_block *blocks, size_t count) {
@@ -94,9 +105,9 @@ static void run_wave(struct model *model, struct traced_block *blocks, size_t co
     for (bool any = true; any; round_now++) {
         any = false;
         for (size_t i = 0; i < count * warps; i++) {
-            struct instruction *access = next_request(&blocks[i / warps].warps[i % warps], &next[i]);
-            if (access) ticks[i / warps] += serve(model, access, blocks[i / warps].weight);
-            any |= access != NULL;
+            const struct traced_warp *warp = &blocks[i / warps].warps[i % warps];
+            ticks[i / warps] += serve_batch(model, &blocks[i / warps], warp, &next[i]);
+            any |= next[i] < warp->instructions.count;
         }
     }
     for (size_t i = 0; i < count; i++) cpu_charge_sm(model, L2, &blocks[i], ticks[i]);

@@ -19,8 +19,8 @@ static const struct {
     {"cuda_cpu_matrix_product", {MATRIX_PRODUCT}},
     {"__popcountdi2 __popcountsi2 __popc __popcll __clz __clzll __ffs __ffsll __brev __brevll", {INTEGER_FUNCTION, OP_count_bits}},
     {"cuda_cpu_half_to_float", {INTEGER_FUNCTION, OP_float}},
-    {"hsqrt hrsqrt hrcp hexp hlog __hdiv __h2div", {INTEGER_FUNCTION, OP_fast_function}},
-    {"to_half __floats2half2_rn cuda_cpu_half_from_double", {REAL_FUNCTION, OP_convert}},
+    {"half_arithmetic", {INTEGER_FUNCTION, OP_half}},
+    {"to_half cuda_cpu_half_from_double", {REAL_FUNCTION, OP_convert}},
     {"fmaf __saturatef copysignf ldexpf scalbnf", {REAL_FUNCTION, OP_float}},
     {"fminf fmaxf fdimf", {REAL_FUNCTION, OP_compare}},
     {"fma fmin fmax copysign ldexp scalbn", {REAL_FUNCTION, OP_double}},
@@ -45,15 +45,15 @@ static const struct {
     {"rsqrt", {REAL_FUNCTION, OP_rsqrt}},
     {"exp exp2 exp10", {REAL_FUNCTION, OP_exp}},
     {"pow", {REAL_FUNCTION, OP_pow}},
-    {"sin cos tan cpu_watched_sincos", {REAL_FUNCTION, OP_sin}},
+    {"sin cos tan sinpi cospi cpu_watched_sincos", {REAL_FUNCTION, OP_sin}},
     {"erfc", {REAL_FUNCTION, OP_erfc}},
 };
 
-// A C++ name such as _ZN8cuda_cpu7to_halfB8gpu_step... holds each word after its length.
+// A C++ name such as _ZN8cuda_cpu8gpu_step7to_half... holds each word after its length.
 static char *plain_name(const char *symbol) {
     if (!starts_with(symbol, "_Z")) return strdup(symbol);
-    if (starts_with(symbol, "_ZN8cuda_cpu")) symbol += strlen("_ZN8cuda_cpu");
     while (*symbol && !isdigit(*symbol)) symbol++;
+    while (starts_with(symbol, "8cuda_cpu") || starts_with(symbol, "8gpu_step")) symbol += strlen("8cuda_cpu");
     char *word;
     size_t length = strtoul(symbol, &word, 10);
     return strndup(word, length);
@@ -67,7 +67,6 @@ static struct callee describe(const char *name, bool is_traced, bool is_tagged) 
     }
     if (starts_with(name, "__tsan_")) return (struct callee){ACCESS_HOOK};
     if (starts_with(name, "__float2") || starts_with(name, "__double2")) return (struct callee){REAL_FUNCTION, OP_round};
-    if (starts_with(name, "__h")) return (struct callee){INTEGER_FUNCTION, OP_half};
     if (starts_with(name, "_") || starts_with(name, "cuda_cpu_")) return (struct callee){INTEGER_FUNCTION, OP_integer};
     return (struct callee){REAL_FUNCTION, name[strlen(name) - 1] == 'f' && strcmp(name, "erf") != 0 ? OP_logf : OP_log};
 }
@@ -78,7 +77,7 @@ const struct callee *cpu_callee_named(const char *symbol, bool is_traced) {
         if (strcmp(each->symbol, symbol) == 0) return each->callee;
     }
     char *name = plain_name(symbol);
-    bool is_tagged = strstr(symbol, "B8gpu_step") != NULL;
+    bool is_tagged = strstr(symbol, "8gpu_step") != NULL;
     struct callee *callee = cpu_allocate(sizeof *callee);
     *callee = describe(name, is_traced || !*name, is_tagged);  // a call through a pointer has no name
     callee->is_tagged = is_tagged;

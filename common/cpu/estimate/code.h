@@ -29,7 +29,7 @@ enum action {
     SHIFT_RIGHT,
     AND,
     OTHER_LOGIC,
-    DIVIDE,
+    DIVIDE,  // its number is 1 if it is signed
     COUNT_BITS,
     COMPARE,
     SELECT,
@@ -63,9 +63,10 @@ struct site {
     uint32_t op, number;
     bool is_hidden;   // inside a function that is one step on a GPU
     bool tests_loop;  // its branch decides whether a loop goes round again
+    bool is_open;  // it heads a loop that has been seen to end on a test which no compiler could decide
     // Of basic blocks: an order in which each comes before those that follow from it, and each loop is one stretch.
     int rank, loop_end;  // the second is 0 unless it heads a loop
-    struct site *outermost_loop;
+    struct site *loop, *outermost_loop;  // the heads of those that it is in
     uint32_t function;  // its first op
     LIST(struct site *) next;
     LIST(struct bridge) bridges;
@@ -74,8 +75,8 @@ struct site {
 
 // The ops that run between the end of one basic block and the site of the next.
 struct bridge {
-    const struct site *from;
-    LIST(uint32_t) ops;
+    uint32_t from;
+    LIST(uint32_t) ops;  // backwards
 };
 
 // disassembly.c
@@ -94,8 +95,8 @@ void cpu_decode_arm(const char *mnemonic, char *const *operands, int count);
 // flow.c
 
 void cpu_order_blocks(uint32_t first_op, uint32_t end);  // of one function
-uint32_t cpu_end_of_block(const struct site *site);      // the op that leaves it, or that begins the next
-const struct bridge *cpu_find_bridge(const struct site *from, struct site *to);
+uint32_t cpu_end_of_block(uint32_t op);      // the first from there on that leaves it, or that begins the next
+const struct bridge *cpu_find_bridge(uint32_t from, struct site *to);  // from such an end, or from 0 at the start
 
 // callees.c
 

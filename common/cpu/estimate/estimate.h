@@ -74,12 +74,14 @@ enum gpu_operation {
     OP_access,
     OP_local_access,
     OP_stored,  // the value that the last store needs
+    OP_unrolled,  // the end of a turn that nvcc has joined to the next
     OP_branch,
     OP_loop,
     OP_barrier,
     OP_fence,
 };
 
+enum { LOADS_AT_ONCE = 16 };  // words that a thread of 32 registers has room to wait for
 enum level { IN_L1, IN_L2, FIRST_USE };
 
 struct instruction {
@@ -136,6 +138,7 @@ struct model {
     struct sample sample;
     bool fills_gpu;  // it is taken to be one of many such launches, which keep every SM full
     double stretch;  // how many times longer its loops over the data are taken to be
+    int registers;
     double resident, blocks_an_sm, sms;  // blocks that an SM holds at once, and gets in all; SMs that have any
     double ticks[LIMITS];                // for the limits that each SM has to itself
     double heaviest[LIMITS];             // the same, for the block that has most
@@ -152,8 +155,8 @@ struct model {
 #define FOR_EACH_INSTRUCTION(instruction, block, model) FOR_EACH_WARP(its_warp, block, model) FOR_EACH(instruction, its_warp->instructions)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static inline double ticks_a_us(void) { return 1980; }
-static inline bool plays_h100(void) { return true; }
+enum { TICKS_A_US = 1980, H100_SMS = 132 };
+static inline bool plays_h100(void) { return cpu_properties()->major == 9 && cpu_properties()->multiProcessorCount == H100_SMS; }
 
 static inline bool is_global(const struct step *step) {
     return step->region->space != CUDA_CPU_SHARED && step->region->space != CUDA_CPU_CONSTANT;
@@ -167,6 +170,7 @@ struct cost cpu_cost_of(enum gpu_operation operation);  // issue.c
 void cpu_charge_issue(struct model *model);
 void cpu_charge_requests(struct model *model);  // requests.c
 void cpu_publish_requests(const struct sample *sample);
+int cpu_atomic_turns(const struct instruction *access);  // atomics.c: that L2 takes over it
 int cpu_most_on_one_address(const struct step *step, unsigned lanes);
 void cpu_charge_caches(struct model *model);  // caches.c
 void cpu_charge_atomics(struct model *model);  // atomics.c

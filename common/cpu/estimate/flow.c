@@ -41,7 +41,7 @@ static void explore(uint32_t start, struct site *adding_to) {
 
 static int next_rank = INT_MAX, visits;
 static LIST(struct site *) unplaced;
-static struct site *outermost;
+static struct site *innermost, *outermost;
 
 // Ranks are handed out from the last to the first. Returns the earliest visit that can be reached from `site`.
 static int visit(struct site *site) {
@@ -56,7 +56,9 @@ static int visit(struct site *site) {
     if (earliest < site->visit) return earliest;
     site->visit = INT_MAX;
     while (unplaced.items[--unplaced.count] != site) unplaced.items[unplaced.count]->visit = 0;
+    struct site *outer = innermost;
     if (is_in_loop) {
+        innermost = site;
         if (!outermost) outermost = site;
         site->loop_end = --next_rank;
         FOR_EACH(next, site->next) {
@@ -65,6 +67,8 @@ static int visit(struct site *site) {
     }
     site->rank = --next_rank;
     site->outermost_loop = outermost;
+    site->loop = innermost;
+    innermost = outer;
     if (outermost == site) outermost = NULL;
     return earliest;
 }
@@ -80,45 +84,29 @@ void cpu_order_blocks(uint32_t first_op, uint32_t end) {
     free(entry.next.items);
     for (uint32_t op = first_op; op < end; op++) {
         struct site *site = cpu_ops[op].site;
-        if (!site) continue;
+        if (!site || !site->loop) continue;
         FOR_EACH(next, site->next) {
-            site->tests_loop |= (*next)->rank <= site->rank || (site->loop_end && (*next)->rank > site->loop_end);
+            site->tests_loop |= (*next)->rank < site->loop->rank || (*next)->rank > site->loop->loop_end;
         }
     }
 }
 
-uint32_t cpu_end_of_block(const struct site *site) {
-    uint32_t op = site->op + 1;
+uint32_t cpu_end_of_block(uint32_t op) {
     while (op + 1 < cpu_op_count && cpu_ops[op].action != BRANCH && cpu_ops[op].action != JUMP &&
            cpu_ops[op].action != RETURN && !calls(op, BLOCK_HOOK) && !calls(op, OWN_FUNCTION))
         op++;
     return op;
 }
 
-// The shortest way, if there is one, from `start` to the site. It is listed backwards.
-static bool lay_bridge(struct bridge *bridge, uint32_t start, const struct site *to) {
-    explore(start, NULL);
-    if (reached_in[to->op] != search) return false;
-    for (uint32_t op = came_from[to->op]; op; op = came_from[op]) APPEND(bridge->ops, op);
-    return true;
-}
-
-// A block is entered from another of its function, or from that function's start, or after a call has returned.
-const struct bridge *cpu_find_bridge(const struct site *from, struct site *to) {
+// The shortest way, if there is one. After a call, it begins at the start of the function.
+const struct bridge *cpu_find_bridge(uint32_t from, struct site *to) {
     FOR_EACH(known, to->bridges) {
         if (known->from == from) return known;
     }
     struct bridge bridge = {from};
-    uint32_t end = from ? cpu_end_of_block(from) : 0;
-    bool has_returned = from && cpu_ops[end].action == RETURN;
-    if (!from || calls(end, OWN_FUNCTION)) {
-        lay_bridge(&bridge, to->function, to);
-    } else if (has_returned || !lay_bridge(&bridge, end, to)) {
-        for (uint32_t op = to->op; op > to->function && !(calls(op, OWN_FUNCTION) && lay_bridge(&bridge, op + 1, to));)
-            op--;
-    }
-    // The block's own last op has been run already.
-    if (bridge.ops.count && bridge.ops.items[bridge.ops.count - 1] == end) bridge.ops.count--;
+    explore(!from || calls(from, OWN_FUNCTION) ? to->function : from, NULL);
+    for (uint32_t op = reached_in[to->op] == search ? came_from[to->op] : 0; op && op != from; op = came_from[op])
+        APPEND(bridge.ops, op);
     APPEND(to->bridges, bridge);
     return &to->bridges.items[to->bridges.count - 1];
 }

@@ -25,7 +25,7 @@
 #define READ_LINES_A_US 3.27e+04
 #define WRITE_LINES_A_US 2.69e+04
 #define WORK_OVERLAP 3.35
-#define WAIT_OVERLAP 2.65
+#define WAIT_OVERLAP 2
 #define LINK_BYTES_A_US 5.5e+04
 #define ATOMIC_TICKS 1.45
 #define REAL_ATOMIC_TICKS 3.48
@@ -68,9 +68,12 @@
     X(integer, INTEGERS, 0.9, 2.2, 6) \
     X(multiply, FLOATS, 1.1, 2.8, 4) \
     X(count_bits, SPECIAL, 2.3, 8.3, 19) \
-    X(divide_integers, SPECIAL, 38.4, 33.2, 136) \
-    X(divide_again, INTEGERS, 25.1, 18.7, 70) \
+    X(divide_signed, SPECIAL, 38.4, 33.2, 136) \
+    X(divide_signed_again, INTEGERS, 25.1, 18.7, 70) \
+    X(divide_unsigned, SPECIAL, 22, 24, 136) \
+    X(divide_unsigned_again, INTEGERS, 12, 12, 70) \
+    X(divide_longs, INTEGERS, 31.1, 24.8, 130) \
+    X(divide_large, INTEGERS, 110, 110, 400) \
     X(shuffle, NO_UNIT, 2.5, 4.2, 25) \
     X(multiply_longs, INTEGERS, 6.6, 8.0, 18) \
-    X(divide_longs, INTEGERS, 31.1, 24.8, 130) \
     X(mma_sync, TENSOR_CORES, 2.0, 13.3, 28)

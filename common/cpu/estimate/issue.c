@@ -5,7 +5,7 @@
 enum { QUARTERS = 4 };
 
 struct cost cpu_cost_of(enum gpu_operation operation) {
-#define OPERATION_COST(name, unit, slots, busy, wait) {unit, slots, busy, wait},
+#define OPERATION_COST(name, unit, slots, busy, wait) {unit, (slots) < 1 ? 1 : (slots), busy, wait},
     static const struct cost costs[OP_fence + 1] = {
         H100_OPERATIONS(OPERATION_COST)
         [OP_fetch] = {NO_UNIT, 1, 0, SHARED_WAIT},
@@ -22,7 +22,7 @@ struct cost cpu_cost_of(enum gpu_operation operation) {
 static enum cause cause_of(const struct instruction *instruction, struct cost cost) {
     enum gpu_operation operation = instruction->operation;
     if (cost.unit == DOUBLES) return DOUBLE_PRECISION;
-    if (operation == OP_divide || (operation >= OP_divide_integers && operation <= OP_divide_again) || operation == OP_divide_longs)
+    if (operation == OP_divide || (operation >= OP_divide_signed && operation <= OP_divide_large))
         return DIVISIONS;
     if (operation >= OP_sqrtf && operation <= OP_fmodf) return SLOW_FUNCTIONS;
     bool is_bookkeeping = operation == OP_integer || operation == OP_multiply || operation >= OP_branch;

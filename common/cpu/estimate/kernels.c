@@ -45,6 +45,12 @@ static void end_operation(const struct operation *operation) {
     FOR_EACH_BLOCK(block, &model) {
         FOR_EACH_WARP(warp, block, &model) sample.registers = (int)larger(sample.registers, cpu_translate(warp, sample.launch->kernel));
     }
+    if (sample.count && getenv("DUMP")) { // TEMPORARY
+#define NAME(n, ...) #n,
+        const char *names[] = {H100_OPERATIONS(NAME) "-", "fetch", "ACCESS", "local", "stored", "|", "BR", "LOOP", "BAR", "fence"};
+        struct traced_warp *w = &sample.blocks[sample.count / 2].warps[0];
+        for (size_t i = 20; i < smaller(w->instructions.count, atoi(getenv("DUMP"))); i++) { struct instruction *n = &w->instructions.items[i]; fprintf(stderr, "%zu:%s%.0d(%.0d,%.0d,%.0d) ", i, names[n->operation], n->size, n->in[0], n->in[1], n->in[2]); }
+    }
     if (sample.count && is_profiling) add_launch(&sample);
     cpu_time_operation(operation, &sample);
     cpu_free_sample(&sample);
@@ -71,7 +77,6 @@ static void write_estimates(int *status) {
 static struct listener estimator = {.operation_ends = end_operation, .program_ends = write_estimates};
 
 __attribute__((constructor(150))) static void start(void) {
-    cpu_properties()->multiProcessorCount = 132;  // TEMPORARY
     is_printing = cpu_setting("CUDA_CPU_PROFILE", 0, 1, 0) != 0;
     const char *path = getenv("CUDA_CPU_ESTIMATES");
     if (path && *path && !plays_h100()) cpu_die("CUDA_CPU_ESTIMATES: estimates are for an H100 alone. Use ARCH=sm_90.");

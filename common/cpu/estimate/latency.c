@@ -5,15 +5,17 @@
 // But nothing moves up past the end of a loop's turn, a barrier or a test that it depends on, and no load past a store.
 #include "estimate.h"
 
-enum { LOADS_AT_ONCE = 16 };  // that a thread has registers for
+enum { MOST_REGISTERS = 256 };
 
 struct clock {
     double floor;         // before which nothing starts
     double latest;        // start so far
     double slots;         // since the floor last rose
-    double stored;        // when the last store to global memory had its data
-    double loads[LOADS_AT_ONCE];
-    size_t load_count;
+    double stored[2];     // when the last store had its data: in shared memory, and in global
+    bool stores_globally;
+    double tested;        // when it was known which way the last branch goes
+    double loaded[MOST_REGISTERS];  // when each of the registers that loads take in turn is filled
+    size_t words_loaded;
     double elapsed;       // since the last barrier, with each stretch counted as many times as it stands for
     const struct instruction *awaited;  // the load that the latest start waited for, if any
 };
@@ -61,36 +63,53 @@ static struct timing start_of(const struct instruction *instruction, const struc
 
 static struct timing time_access(const struct model *model, struct clock *clock, const struct instruction *access, struct timing *start) {
     const struct step *step = access->step;
-    if (!is_global(step) || step->kind == WRITE) return (struct timing){start->ready + wait_for(model, access), start->load};
-    double *oldest = &clock->loads[clock->load_count++ % LOADS_AT_ONCE];
-    bool passes_stores = model->sample.launch->kernel->traits & CUDA_CPU_HAS_RESTRICT && step->kind == READ;
-    if (step->kind == READ) start->ready = fmax(start->ready, fmax(*oldest, passes_stores ? 0 : clock->stored));
-    *oldest = step->kind == READ ? start->ready + wait_for(model, access) : 0;
-    return (struct timing){start->ready + wait_for(model, access), access};
+    bool global = is_global(step), passes_stores = global && model->sample.launch->kernel->traits & CUDA_CPU_HAS_RESTRICT;
+    if (step->kind != READ) clock->stores_globally = global;
+    if (step->kind == READ && !passes_stores) start->ready = fmax(start->ready, clock->stored[global]);
+    if (step->kind == ATOMIC) clock->stored[global] = start->ready;
+    if (!global || step->kind != READ) return (struct timing){start->ready + wait_for(model, access), global ? access : start->load};
+
+    size_t room = larger(LOADS_AT_ONCE, model->registers / 2), words = round_up(access->size, 4) / 4;
+    start->ready = fmax(start->ready, clock->loaded[(clock->words_loaded + words - 1) % room]);
+    double ready = start->ready + wait_for(model, access);
+    while (words--) clock->loaded[clock->words_loaded++ % room] = ready;
+    return (struct timing){ready, access};
+}
+
+// These have a branch inside, for rare arguments.
+static bool is_subroutine(enum gpu_operation operation) {
+    return operation == OP_divide || operation == OP_sqrtf || operation == OP_powf || operation == OP_sinf || operation == OP_fmodf ||
+           (operation >= OP_divide_doubles && operation <= OP_erfc) || operation == OP_divide_longs || operation == OP_divide_large;
+}
+
+// The ticks that follow an instruction which nothing can move past, or a negative number for any other.
+static double pause_after(const struct model *model, enum gpu_operation operation) {
+    if (operation == OP_loop) return LOOP_TICKS / 2.0;
+    if (operation == OP_fence) return L2_WAIT;
+    if (operation == OP_barrier) return BARRIER_TICKS + BARRIER_TICKS_A_WARP * (model->sample.warps - 1);
+    return is_subroutine(operation) ? cpu_cost_of(operation).wait - cpu_cost_of(operation).slots : -1;
 }
 
 static void time_warp(struct model *model, double weight, const struct traced_warp *warp) {
     struct timing *timings = cpu_allocate(warp->instructions.count * sizeof *timings);
     struct clock clock = {0};
     size_t phase = 0;
-    double test_ready = 0;
     FOR_EACH(instruction, warp->instructions) {
         enum gpu_operation operation = instruction->operation;
         struct cost cost = cpu_cost_of(operation);
-        struct timing start = start_of(instruction, timings, fmax(clock.floor, test_ready));
+        struct timing start = start_of(instruction, timings, fmax(clock.floor, clock.tested));
         struct timing *end = &timings[instruction - warp->instructions.items];
         *end = operation == OP_access ? time_access(model, &clock, instruction, &start)
                                       : (struct timing){start.ready + fmax(0, cost.wait - cost.slots), start.load};
+        // A short `if` is no branch to nvcc, and the next of the turns that it has joined does not wait for it.
+        if (operation == OP_branch || operation == OP_unrolled) clock.tested = operation == OP_branch ? start.ready : 0;
+        if (operation == OP_stored) clock.stored[clock.stores_globally] = start.ready;
         if (operation == OP_nothing) continue;
         if (start.ready > clock.latest) clock.latest = start.ready, clock.awaited = start.load ? start.load : clock.awaited;
         clock.slots += fmax(cost.slots, instruction->passes);
-        if (operation == OP_stored || (instruction->step && instruction->step->kind == ATOMIC)) clock.stored = start.ready;
-        if (operation == OP_branch) test_ready = start.ready + LOOP_TICKS / 2.0;
-        if (operation == OP_loop) catch_up(model, weight, &clock, instruction, LOOP_TICKS / 2.0);
-        if (operation == OP_fence) catch_up(model, weight, &clock, instruction, L2_WAIT);
-        if (operation != OP_barrier) continue;
-        catch_up(model, weight, &clock, instruction, BARRIER_TICKS + BARRIER_TICKS_A_WARP * (model->sample.warps - 1));
-        end_phase(&clock, phase++);
+        double pause = pause_after(model, operation);
+        if (pause >= 0) catch_up(model, weight, &clock, instruction, pause);
+        if (operation == OP_barrier) end_phase(&clock, phase++);
     }
     if (warp->instructions.count) catch_up(model, weight, &clock, &warp->instructions.items[warp->instructions.count - 1], 0);
     end_phase(&clock, phase);

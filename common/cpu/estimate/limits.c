@@ -16,7 +16,7 @@ void cpu_charge_sm(struct model *model, enum limit limit, const struct traced_bl
 
 // The SM that gets the most blocks ends last.
 double cpu_us_of(const struct model *model, double ticks) {
-    return ticks / (double)model->sample.launch->blocks * model->blocks_an_sm / ticks_a_us();
+    return ticks / (double)model->sample.launch->blocks * model->blocks_an_sm / TICKS_A_US;
 }
 
 enum limit cpu_nearest_limit(const double *limits) {
@@ -54,30 +54,33 @@ static double overlapped(double x, double y, double p) { return pow(pow(x, p) + 
 
 static double combine(const struct model *model) {
     const double *us = model->us;
-    double work = 0;
-    for (enum limit limit = STARTING_BLOCKS; limit <= MEMORY; limit++) work = overlapped(work, us[limit], WORK_OVERLAP);
+    double work = fmax(us[L2], us[MEMORY]);  // the memory's rates were measured through L2
+    work = overlapped(overlapped(work, us[L1_AND_SHARED], WORK_OVERLAP), us[INSTRUCTIONS], WORK_OVERLAP);
+    double running = overlapped(work, us[LATENCY], WAIT_OVERLAP);
     // In a single wave, all the blocks come to their atomics together, at the end.
-    if (model->blocks_an_sm <= model->resident && !model->fills_gpu) return us[LAUNCHING] + us[ATOMICS] + overlapped(work, us[LATENCY], WAIT_OVERLAP);
-    return us[LAUNCHING] + overlapped(overlapped(work, us[ATOMICS], WORK_OVERLAP), us[LATENCY], WAIT_OVERLAP);
+    bool is_one_wave = model->blocks_an_sm <= model->resident && !model->fills_gpu;
+    running = overlapped(running, us[ATOMICS], is_one_wave ? 1 : WORK_OVERLAP);
+    return us[LAUNCHING] + fmax(running, us[STARTING_BLOCKS]);
 }
 
 static void settle_limits(struct model *model) {
     const struct sample *sample = &model->sample;
     for (enum limit limit = INSTRUCTIONS; limit <= L2; limit++) model->us[limit] = cpu_us_of(model, model->ticks[limit]);
     double waves = model->blocks_an_sm / model->resident;
-    model->us[LATENCY] = model->ticks[LATENCY] / (double)sample->launch->blocks * (model->fills_gpu ? waves : ceil(waves)) / ticks_a_us();
-    model->us[STARTING_BLOCKS] = model->blocks_an_sm * BLOCK_START_TICKS / ticks_a_us() / model->stretch;
+    model->us[LATENCY] = model->ticks[LATENCY] / (double)sample->launch->blocks * (model->fills_gpu ? waves : ceil(waves)) / TICKS_A_US;
+    model->us[STARTING_BLOCKS] = model->blocks_an_sm * BLOCK_START_TICKS / TICKS_A_US / model->stretch;
     if (model->fills_gpu) return;
     // No launch is quicker than its slowest block. The time of an empty launch includes one change of blocks.
-    for (enum limit limit = 0; limit < LIMITS; limit++) model->us[limit] = fmax(model->us[limit], model->heaviest[limit] / ticks_a_us());
-    model->us[LATENCY] -= BLOCK_CHANGE_TICKS / ticks_a_us();
+    for (enum limit limit = 0; limit < LIMITS; limit++) model->us[limit] = fmax(model->us[limit], model->heaviest[limit] / TICKS_A_US);
+    model->us[LATENCY] -= BLOCK_CHANGE_TICKS / TICKS_A_US;
     model->us[LAUNCHING] = LAUNCH_US;
 }
 
 struct estimate cpu_estimate(const struct sample *sample, const struct filling *filling, struct map *blame) {
     struct estimate estimate = {0};
     double sms = cpu_properties()->multiProcessorCount, blocks = (double)sample->launch->blocks;
-    struct model model = {*sample, filling != NULL, 1, room_for(sample, &estimate), ceil(blocks / sms), fmin(blocks, sms), .blame = blame};
+    double room = room_for(sample, &estimate);
+    struct model model = {*sample, filling != NULL, 1, estimate.registers, room, ceil(blocks / sms), fmin(blocks, sms), .blame = blame};
     bool keeps_grid = !filling || cpu_stretch_loops(&model, filling);
     if (keeps_grid) {
         hold_back(&estimate, &model.resident, model.blocks_an_sm, BY_GRID);

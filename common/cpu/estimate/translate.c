@@ -2,17 +2,19 @@
 #include "translate.h"
 
 enum {
-    UNROLLED = 4,       // turns of a simple loop that nvcc makes into one
+    UNROLLED = 4,       // turns of a loop that nvcc makes into one
+    MUCH_UNROLLED = 16,  // the same, if each has at most so many instructions
     SETTING_UP = 4,     // instructions that every thread has: its arguments, and its end
     ARGUMENTS = 8,      // of each kind, that may come in registers
     FRAGMENT_BYTES = 32,
-    BASIC_REGISTERS = 24,
 };
 
 struct cursor cpu_cursor;
 
 static const struct value none;
 static struct value slots[NO_SLOT + 1];
+static uint32_t last_end;
+static LIST(struct caller { const struct step *block; uint32_t op; }) callers;
 
 // It becomes an instruction only if something uses it.
 static struct comparison {
@@ -20,13 +22,16 @@ static struct comparison {
     bool is_real, is_long;
 } flags;
 
-static struct {
+static struct last_test {
     const struct op *op;
     struct comparison flags;
+    int64_t step;  // by which what it compares has moved
     unsigned turns;
-} last_branch;
+    size_t instructions;  // so far
+} last_test;
 
-static bool is_decided(void) { return !flags.is_real && flags.x.id < FIXED_VALUES && flags.y.id < FIXED_VALUES; }
+static bool is_fixed(struct value value) { return value.id < FIXED_VALUES && !value.counts; }
+static bool is_decided(void) { return !flags.is_real && is_fixed(flags.x) && is_fixed(flags.y); }
 
 static struct value condition(void) {
     if (flags.is_real) return cpu_emit_once(flags.is_long ? OP_double : OP_compare, REAL_COMPARE, flags.x, flags.y);
@@ -34,27 +39,29 @@ static struct value condition(void) {
     return cpu_emit_once(OP_integer, COMPARE, cpu_whole(flags.x), cpu_whole(flags.y));
 }
 
-// A counter that a loop compares with a variable is no constant to nvcc.
-static void compare(const struct op *op) {
-    struct value *x = &slots[op->in[0]], *y = &slots[op->in[1]];
-    flags = (struct comparison){*x, *y, op->action == REAL_COMPARE, op->bytes == 8 && (x->is_long || y->is_long)};
-    if (!cpu_cursor.block->site->tests_loop || is_decided() || flags.is_real) return;
-    x->counts |= x->id == CONSTANT && op->in[0] != NUMBER;
-    y->counts |= y->id == CONSTANT && op->in[1] != NUMBER;
+// nvcc unrolls a loop whose turns it can count beforehand: one whose only test moves by the same constant each time.
+static bool is_unrolled_here(const struct op *op) {
+    struct last_test now = {op, flags, flags.x.number - flags.y.number - last_test.flags.x.number + last_test.flags.y.number,
+                            last_test.turns + 1, cpu_cursor.warp->instructions.count};
+    bool is_same = last_test.op == op && last_test.flags.x.id == flags.x.id && last_test.flags.y.id == flags.y.id;
+    bool is_short = now.turns >= MUCH_UNROLLED / 2 && now.instructions - last_test.instructions <= MUCH_UNROLLED;
+    if (!is_same || (last_test.turns && now.step != last_test.step)) now.turns = 0;
+    last_test = now;
+    return now.turns % (is_short ? MUCH_UNROLLED : UNROLLED) != 0;
 }
 
-// nvcc unrolls a loop with no other branch in it, if only constants have been added to what it compares.
 static void branch(const struct op *op) {
-    if (is_decided()) return;
-    bool tests_loop = cpu_cursor.block->site->tests_loop;
-    bool only_counts = last_branch.op == op && last_branch.flags.x.id == flags.x.id && last_branch.flags.y.id == flags.y.id;
-    last_branch.turns = only_counts ? last_branch.turns + 1 : 0;
-    last_branch.op = op;
-    last_branch.flags = flags;
-    if (tests_loop && last_branch.turns % UNROLLED) return;
-    if (flags.x.counts || flags.y.counts) cpu_emit(OP_multiply, none, none, none);
-    cpu_emit(tests_loop ? OP_loop : OP_branch, condition(), none, none);
-    if (tests_loop) cpu_forget_accesses();
+    const struct site *block = cpu_cursor.block->site;
+    if (block->tests_loop && !is_decided()) block->loop->is_open = true;
+    if (!block->tests_loop) {
+        if (!is_decided()) cpu_emit(OP_branch, condition(), none, none);
+    } else if (is_decided() || is_unrolled_here(op)) {
+        cpu_emit(OP_unrolled, none, none, none);
+    } else {
+        if (flags.x.counts || flags.y.counts) cpu_emit(OP_multiply, none, none, none);
+        cpu_emit(OP_loop, condition(), none, none);
+        cpu_forget_accesses();
+    }
 }
 
 // The accesses that this call has reported. Returns the last load's value.
@@ -102,7 +109,6 @@ static struct value shuffle(struct value value) {
 static void wait_for_others(enum gpu_operation operation) {
     cpu_emit(operation, none, none, none);
     cpu_forget_accesses();
-    last_branch.op = NULL;
 }
 
 static void call(const struct op *op) {
@@ -146,7 +152,7 @@ static void run(const struct op *op) {
     case LOAD: slots[op->out] = cpu_load(x, op->bytes); break;
     case STORE: cpu_store(x, op->bytes, y); break;
     case COMPARE:
-    case REAL_COMPARE: compare(op); break;
+    case REAL_COMPARE: flags = (struct comparison){x, y, op->action == REAL_COMPARE, op->bytes == 8 && (x.is_long || y.is_long)}; break;
     case SELECT: slots[op->out] = choose(x, y); break;
     case BRANCH: branch(op); break;
     case JUMP: break;
@@ -156,11 +162,24 @@ static void run(const struct op *op) {
     }
 }
 
+// Runs as far as the end of a basic block. Where that returns from a function, it goes on in the caller's.
+static void run_from(uint32_t first) {
+    for (last_end = cpu_end_of_block(first); first <= last_end; first++) run(&cpu_ops[first]);
+    const struct op *end = &cpu_ops[last_end];
+    if (end->action == CALL && end->callee->role == OWN_FUNCTION) APPEND(callers, (struct caller){cpu_cursor.block, last_end});
+    if (end->action != RETURN || !callers.count) return;
+    struct caller caller = callers.items[--callers.count];
+    cpu_cursor.block = caller.block;
+    run_from(caller.op + 1);
+}
+
 static void run_block(const struct step *step) {
+    uint32_t from = step->from ? cpu_end_of_block(step->from->op + 1) : 0;
+    bool has_returned = from && cpu_ops[from].action == RETURN;
+    const struct bridge *bridge = cpu_find_bridge(has_returned ? last_end : from, step->site);
     cpu_cursor.block = step;
-    const struct bridge *bridge = cpu_find_bridge(step->from, step->site);
     for (size_t i = bridge->ops.count; i-- > 0;) run(&cpu_ops[bridge->ops.items[i]]);
-    for (uint32_t op = step->site->op, end = cpu_end_of_block(step->site); op <= end; op++) run(&cpu_ops[op]);
+    run_from(step->site->op + 1);
 }
 
 static void begin_warp(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel) {
@@ -169,8 +188,9 @@ static void begin_warp(struct traced_warp *warp, const struct cuda_cpu_kernel *k
     cpu_forget_variables();
     cpu_forget_accesses();
     memset(slots, 0, sizeof slots);
-    memset(&last_branch, 0, sizeof last_branch);
-    flags = last_branch.flags;
+    callers.count = 0;
+    last_test = (struct last_test){0};
+    flags = last_test.flags;
     for (int i = 0; i < FIXED_VALUES; i++) cpu_emit(OP_nothing, none, none, none);
     slots[STACK_POINTER].id = ON_STACK;
     slots[THREAD_POINTER].id = THREAD_LOCAL;
@@ -195,5 +215,5 @@ int cpu_translate(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel
             run_block(step);
         }
     }
-    return BASIC_REGISTERS + cpu_count_variables();
+    return cpu_guess_registers();
 }

@@ -42,7 +42,7 @@ struct value cpu_compute(enum action action, int bytes, struct value x, struct v
 void cpu_forget_variables(void);
 struct value cpu_load_variable(struct value address, int bytes);
 void cpu_store_variable(struct value address, int bytes, struct value value);
-int cpu_count_variables(void);
+int cpu_guess_registers(void);
 
 // accesses.c
 

@@ -107,12 +107,15 @@ static struct value scale(enum action action, int bytes, struct value x, struct 
     return product;
 }
 
-// A GPU divides by multiplying with a reciprocal, which it need work out only once for each divisor.
+// A GPU divides by multiplying with a reciprocal, which it need work out only once for each divisor. It has a
+// short cut for 64-bit numbers that fit in 32, as indices are taken to, and data not.
 static struct value divide(int bytes, struct value x, struct value y) {
     struct result *known = place_of_result(DIVIDE, none, y);
     bool is_known = known->action == DIVIDE && is_same(known->y, y) && known->x.id == CONSTANT;
     *known = (struct result){DIVIDE, none, y};
-    enum gpu_operation operation = !is_known ? OP_divide_integers : bytes == 8 ? OP_divide_longs : OP_divide_again;
+    enum gpu_operation operation = cpu_cursor.op->number ? OP_divide_signed : OP_divide_unsigned;
+    if (bytes == 8) operation = x.is_long && x.follows_load ? OP_divide_large : OP_divide_longs;
+    if (is_known && bytes < 8) operation++;
     return cpu_emit_once(operation, DIVIDE, x, y);
 }
 
@@ -163,7 +166,9 @@ struct value cpu_compute(enum action action, int bytes, struct value x, struct v
     if (action == PACK) return x.id > y.id ? x : y;
     if (action >= REAL_ADD) return compute_real(action, bytes, x, y, z);
     struct value result = action == MOVE ? x : compute_integer(action, bytes, x, y);
-    result.counts = x.counts || y.counts;
+    const struct site *loop = cpu_cursor.block->site->loop;
+    bool is_counter = (action == ADD || action == SUBTRACT) && result.id == CONSTANT && loop && loop->is_open;
+    result.counts = x.counts || y.counts || is_counter;
     result.is_long &= bytes >= 8;
     if (bytes == 4) result.number = (int32_t)result.number;
     return result;

@@ -43,17 +43,19 @@ void cpu_store_variable(struct value address, int bytes, struct value value) {
     for (int done = 0; done < bytes && done < WORD * WORDS; done += WORD) *word_at(address.number + done) = (struct word){value, serial};
 }
 
-// How many registers they would fill.
-int cpu_count_variables(void) {
+// nvcc keeps to 32 if it nearly can, since an SM then holds all its 2048 threads. What takes more is data that stays in
+// variables, along with the next of it on its way.
+int cpu_guess_registers(void) {
+    enum { USUAL = 32, NEARLY = 40, FOR_ADDRESSES = 16 };
     struct map seen = {sizeof(uint64_t)};
-    size_t longs = 0;
+    int data = 0;
     for (const struct word *word = words; word < words + WORDS; word++) {
-        if (word->serial != serial || word->value.id < FIXED_VALUES || instruction_of(word->value)->op == cpu_ops) continue;
+        if (word->serial != serial || !word->value.follows_load) continue;
         size_t before = seen.count;
         cpu_map_find(&seen, word->value.id);
-        longs += seen.count > before && word->value.is_long;
+        if (seen.count > before) data += 1 + word->value.is_long;
     }
-    int count = (int)(seen.count + longs);
     cpu_map_clear(&seen);
-    return count;
+    int registers = FOR_ADDRESSES + data * 3 / 2;
+    return registers <= NEARLY ? USUAL : registers;
 }

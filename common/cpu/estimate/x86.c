@@ -133,7 +133,7 @@ static bool decode_special(const char *name, enum action action, const struct op
     }
     if (starts_with(name, "neg")) return cpu_add_op(SUBTRACT, bytes, first, NUMBER, first, 0);
     if (count == 1 && (action == DIVIDE || action == MULTIPLY)) {
-        cpu_add_op(action, bytes, RAX, RAX, first, 0);
+        cpu_add_op(action, bytes, RAX, RAX, first, *name == 'i');
         return cpu_add_op(MOVE, bytes, RDX, RAX, NO_SLOT, 0);
     }
     bool cancels = count >= 2 && operands[0].slot == operands[1].slot && starts_with_any(name, "xor pxor");

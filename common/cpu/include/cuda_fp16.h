@@ -9,10 +9,24 @@ struct __half_raw {
 };
 
 namespace cuda_cpu {
+inline namespace gpu_step {
 template <class Number>
 CUDA_CPU_STEP unsigned short to_half(Number value) {
     return cuda_cpu_half_from_double(value, FE_TONEAREST);
 }
+
+// x + y, x - y, x * y or x / y, or else x * y + z, on the bits of `count` halves side by side.
+template <char symbol, int count>
+CUDA_CPU_STEP unsigned half_arithmetic(unsigned xs, unsigned ys, unsigned zs = 0) {
+    unsigned results = 0;
+    for (int shift = 0; shift < 16 * count; shift += 16) {
+        double x = cuda_cpu_half_to_float(xs >> shift), y = cuda_cpu_half_to_float(ys >> shift);
+        double result = symbol == '+' ? x + y : symbol == '-' ? x - y : symbol == '*' ? x * y : symbol == '/' ? x / y : x * y + cuda_cpu_half_to_float(zs >> shift);
+        results |= (unsigned)cuda_cpu_half_from_double(result, FE_TONEAREST) << shift;
+    }
+    return results;
+}
+}  // namespace gpu_step
 }  // namespace cuda_cpu
 
 struct __half {
@@ -76,7 +90,7 @@ CUDA_CPU_INLINE int __half2int_rz(half x) { return x; }
 CUDA_CPU_INLINE half2 make_half2(half x, half y) { return {x, y}; }
 CUDA_CPU_INLINE half2 __halves2half2(half x, half y) { return {x, y}; }
 CUDA_CPU_INLINE half2 __half2half2(half x) { return {x, x}; }
-CUDA_CPU_STEP half2 __floats2half2_rn(float x, float y) { return {x, y}; }
+CUDA_CPU_INLINE half2 __floats2half2_rn(float x, float y) { return {x, y}; }
 CUDA_CPU_INLINE half2 __float2half2_rn(float x) { return {x, x}; }
 CUDA_CPU_INLINE half2 __float22half2_rn(float2 pair) { return {pair.x, pair.y}; }
 CUDA_CPU_INLINE half2 __lowhigh2highlow(half2 pair) { return {pair.y, pair.x}; }
@@ -88,9 +102,16 @@ CUDA_CPU_INLINE float __high2float(half2 pair) { return pair.y; }
 
 // Arithmetic
 
-#define CUDA_CPU_HALF_ARITHMETIC(symbol, name, pair_name)                                        \
-    CUDA_CPU_STEP half name(half x, half y) { return (double)(float)x symbol(double)(float) y; } \
-    CUDA_CPU_STEP half2 pair_name(half2 p, half2 q) { return {name(p.x, q.x), name(p.y, q.y)}; } \
+namespace cuda_cpu {
+template <char symbol, class T, class... Others>
+CUDA_CPU_INLINE T on_halves(T x, Others... others) {
+    return from_bits<T>(half_arithmetic<symbol, sizeof(T) / sizeof(half)>(bits_of(x), bits_of(others)...));
+}
+}  // namespace cuda_cpu
+
+#define CUDA_CPU_HALF_ARITHMETIC(symbol, name, pair_name)                                          \
+    CUDA_CPU_INLINE half name(half x, half y) { return cuda_cpu::on_halves<*#symbol>(x, y); } \
+    CUDA_CPU_INLINE half2 pair_name(half2 p, half2 q) { return cuda_cpu::on_halves<*#symbol>(p, q); } \
     CUDA_CPU_INLINE half operator symbol(half x, half y) { return name(x, y); }                  \
     CUDA_CPU_INLINE half2 operator symbol(half2 p, half2 q) { return pair_name(p, q); }          \
     CUDA_CPU_INLINE half &operator symbol##=(half &x, half y) { return x = name(x, y); }         \
@@ -101,7 +122,7 @@ CUDA_CPU_HALF_ARITHMETIC(*, __hmul, __hmul2)
 CUDA_CPU_HALF_ARITHMETIC(/, __hdiv, __h2div)
 
 #define CUDA_CPU_HALF_COMPARISON(symbol, name)                                   \
-    CUDA_CPU_STEP bool name(half x, half y) { return (float)x symbol(float) y; } \
+    CUDA_CPU_INLINE bool name(half x, half y) { return (float)x symbol(float) y; } \
     CUDA_CPU_INLINE bool operator symbol(half x, half y) { return name(x, y); }
 CUDA_CPU_HALF_COMPARISON(==, __heq)
 CUDA_CPU_HALF_COMPARISON(!=, __hneu)
@@ -113,10 +134,10 @@ CUDA_CPU_HALF_COMPARISON(>=, __hge)
 CUDA_CPU_INLINE bool __hne(half x, half y) { return x < y || x > y; }
 CUDA_CPU_INLINE bool __hisnan(half x) { return x != x; }
 CUDA_CPU_INLINE int __hisinf(half x) { return x.bits == 0x7c00 ? 1 : x.bits == 0xfc00 ? -1 : 0; }
-CUDA_CPU_DEVICE_STEP half __hfma(half x, half y, half z) { return (double)(float)x * (float)y + (float)z; }
-CUDA_CPU_DEVICE_STEP half2 __hfma2(half2 p, half2 q, half2 r) { return {__hfma(p.x, q.x, r.x), __hfma(p.y, q.y, r.y)}; }
-CUDA_CPU_STEP half __hneg(half x) { return -(float)x; }
-CUDA_CPU_STEP half2 __hneg2(half2 p) { return {__hneg(p.x), __hneg(p.y)}; }
+CUDA_CPU_INTRINSIC half __hfma(half x, half y, half z) { return cuda_cpu::on_halves<'f'>(x, y, z); }
+CUDA_CPU_INTRINSIC half2 __hfma2(half2 p, half2 q, half2 r) { return cuda_cpu::on_halves<'f'>(p, q, r); }
+CUDA_CPU_INLINE half __hneg(half x) { return -(float)x; }
+CUDA_CPU_INLINE half2 __hneg2(half2 p) { return {__hneg(p.x), __hneg(p.y)}; }
 CUDA_CPU_INLINE half &operator++(half &x) { return x += half(1); }
 CUDA_CPU_INLINE half &operator--(half &x) { return x -= half(1); }
 CUDA_CPU_INLINE half operator++(half &x, int) {
@@ -132,17 +153,17 @@ CUDA_CPU_INLINE half operator--(half &x, int) {
 CUDA_CPU_INLINE half operator+(half x) { return x; }
 CUDA_CPU_INLINE half operator-(half x) { return __hneg(x); }
 CUDA_CPU_INLINE half2 operator-(half2 p) { return __hneg2(p); }
-CUDA_CPU_STEP half __habs(half x) { return fabsf(x); }
-CUDA_CPU_STEP half2 __habs2(half2 p) { return {__habs(p.x), __habs(p.y)}; }
-CUDA_CPU_STEP half __hmin(half x, half y) { return fminf(x, y); }
-CUDA_CPU_STEP half __hmax(half x, half y) { return fmaxf(x, y); }
-CUDA_CPU_STEP half2 __hmin2(half2 p, half2 q) { return {__hmin(p.x, q.x), __hmin(p.y, q.y)}; }
-CUDA_CPU_STEP half2 __hmax2(half2 p, half2 q) { return {__hmax(p.x, q.x), __hmax(p.y, q.y)}; }
-CUDA_CPU_DEVICE_STEP half hsqrt(half x) { return sqrtf(x); }
-CUDA_CPU_DEVICE_STEP half hrsqrt(half x) { return 1 / sqrt((double)(float)x); }
-CUDA_CPU_DEVICE_STEP half hrcp(half x) { return 1 / (double)(float)x; }
-CUDA_CPU_DEVICE_STEP half hexp(half x) { return exp((double)(float)x); }
-CUDA_CPU_DEVICE_STEP half hlog(half x) { return log((double)(float)x); }
+CUDA_CPU_INLINE half __habs(half x) { return fabsf(x); }
+CUDA_CPU_INLINE half2 __habs2(half2 p) { return {__habs(p.x), __habs(p.y)}; }
+CUDA_CPU_INLINE half __hmin(half x, half y) { return fminf(x, y); }
+CUDA_CPU_INLINE half __hmax(half x, half y) { return fmaxf(x, y); }
+CUDA_CPU_INLINE half2 __hmin2(half2 p, half2 q) { return {__hmin(p.x, q.x), __hmin(p.y, q.y)}; }
+CUDA_CPU_INLINE half2 __hmax2(half2 p, half2 q) { return {__hmax(p.x, q.x), __hmax(p.y, q.y)}; }
+CUDA_CPU_INTRINSIC half hsqrt(half x) { return sqrtf(x); }
+CUDA_CPU_INTRINSIC half hrsqrt(half x) { return 1 / sqrt((double)(float)x); }
+CUDA_CPU_INTRINSIC half hrcp(half x) { return 1 / (double)(float)x; }
+CUDA_CPU_INTRINSIC half hexp(half x) { return exp((double)(float)x); }
+CUDA_CPU_INTRINSIC half hlog(half x) { return log((double)(float)x); }
 
 CUDA_CPU_ATOMIC_IN_SCOPE(atomicAdd, half, CUDA_CPU_ACCUMULATE, false, old + value)
 CUDA_CPU_ATOMIC_IN_SCOPE(atomicAdd, half2, CUDA_CPU_ACCUMULATE, false, old + value)

@@ -42,7 +42,8 @@
 #define CUDA_CPU_INTRINSIC CUDA_CPU_INLINE
 #endif
 #ifdef CUDA_CPU_TRACED
-// For a function that is a step or two on a GPU, however many it takes here. The estimate finds the tag in its name.
+// For a function that is a step or two on a GPU, however many it takes here. The estimate finds the tag in its
+// name. gcc drops a template's, so those are in a namespace of that name.
 #define CUDA_CPU_STEP inline __attribute__((noinline, flatten, const, abi_tag("gpu_step")))
 #define CUDA_CPU_DEVICE_STEP CUDA_CPU_STEP
 #define CUDA_CPU_NO_ACCESSES

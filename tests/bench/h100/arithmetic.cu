@@ -117,11 +117,15 @@ int main(void) {
     INTEGER(integer, INTEGERS, x ^ y);
     INTEGER(multiply, FLOATS, x * x + y);
     INTEGER(count_bits, SPECIAL, __popc(x));
-    INTEGER(divide_integers, SPECIAL, (int)y / (int)x);
-    INTEGER(divide_again, INTEGERS, (int)x / (int)y);
+    // "Again" is by a divisor that does not change. The longs fit in 32 bits, and the large ones do not.
+    INTEGER(divide_signed, SPECIAL, (int)y / (int)x);
+    INTEGER(divide_signed_again, INTEGERS, (int)x / (int)y);
+    INTEGER(divide_unsigned, SPECIAL, y / x);
+    INTEGER(divide_unsigned_again, INTEGERS, x / y);
+    LONG(divide_longs, (x & 0xffffffff) / y);
+    LONG(divide_large, x % y + x);
     INTEGER(shuffle, NO_UNIT, __shfl_xor_sync(0xffffffff, x, 1));
     LONG(multiply_longs, x * y);
-    LONG(divide_longs, (x & 0xffffffff) / y);
 
     float *out = zeros<float>(16 * 16);
     double busy = ticks_a_turn(512, [&](int turns) { multiply_tiles<<<FULL_GRID, BLOCK>>>(out, turns, 3); });

@@ -56,11 +56,11 @@ int main(void) {
     double both = microseconds([&] { copy<ROUNDS><<<BLOCKS, BLOCK>>>(to, from, 1); }) - launch;
     print_constant("WORK_OVERLAP", overlap(computing, whole - launch, both));
 
-    // And one that would take about as long for its waits alone.
+    // One that only waits, in SMs that are half full, and so keeps the memory about half busy.
     CHECK(cudaMemset(x, 0, 2 * BYTES));
     auto turn = [&](int blocks) { return ticks_a_turn(128, [&](int turns) { read_in_turn<<<blocks, BLOCK>>>(x, turns); }); };
-    double moving = FULL_GRID * BLOCK * sizeof(float) * reading / BYTES * TICKS_PER_US;
-    print_constant("WAIT_OVERLAP", overlap(turn(8), moving, turn(FULL_GRID)));
+    double moving = FULL_GRID / 2 * BLOCK * sizeof(float) * reading / BYTES * TICKS_PER_US;
+    print_constant("WAIT_OVERLAP", overlap(turn(8), moving, turn(FULL_GRID / 2)));
 
     measure_link(x);
     return 0;

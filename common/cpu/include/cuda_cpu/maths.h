@@ -58,6 +58,7 @@ CUDA_CPU_DEVICE_STEP float cuda_cpu_powf(float x, float y) { return x < 0 ? NAN 
 #define __powf cuda_cpu_powf
 
 // Templates, so that they give way where a newer glibc has the same functions.
+inline namespace gpu_step {
 template <class = void>
 CUDA_CPU_STEP double rsqrt(double x) {
     return 1 / sqrt(x);
@@ -67,12 +68,12 @@ CUDA_CPU_STEP float rsqrtf(float x) {
     return 1 / sqrt((double)x);
 }
 template <class = void>
-double sinpi(double x) {
+CUDA_CPU_STEP double sinpi(double x) {
     double turn = remainder(x, 2.0);
     return sin(M_PI * (fabs(turn) > 0.5 ? copysign(1, turn) - turn : turn));
 }
 template <class = void>
-double cospi(double x) {
+CUDA_CPU_STEP double cospi(double x) {
     return sin(M_PI * (0.5 - fabs(remainder(x, 2.0))));
 }
 template <class = void>
@@ -83,6 +84,7 @@ template <class = void>
 CUDA_CPU_STEP float cospif(float x) {
     return cospi((double)x);
 }
+}  // namespace gpu_step
 
 inline void sincospif(float x, float *sine, float *cosine) {
     *sine = sinpif(x);

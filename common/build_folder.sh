@@ -7,7 +7,7 @@ set -euo pipefail
 shopt -s nullglob
 
 # All that the course's commands put at the top of the folder. A rule that adds a name there must add it here.
-MADE=(gpu cpu check cpu-runtime exercises report bench bench{,-sweep,-file}.{csv,part} cluster 'lessons-*_*.log' cmake
+MADE=(gpu cpu check profile cpu-runtime exercises report bench bench{,-sweep,-file}.{csv,part} cluster 'lessons-*_*.log' cmake
     cuda-course.tar.gz bats lint clang other-compiler)
 CLAIM=.made-by-make
 

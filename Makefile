@@ -32,7 +32,7 @@ make clean      remove what make has put in build/
 
 LESSON=05       one lesson, by number, name or both     FILE=mine.cu    your own program instead
 ARGS='--help'   options for the program                 BACKEND=gpu|cpu insist on one; never falls back
-ARCH=sm_86      build for this GPU                      NVCC=PATH       use this compiler
+ARCH=sm_86      build for this GPU; on the CPU, play it NVCC=PATH       use this compiler
 LAUNCH='srun'   start each program through this         CCBIN=g++-12    nvcc's host compiler
 endef
 

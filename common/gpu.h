@@ -40,9 +40,9 @@ static inline int gpu_attribute(cudaDeviceAttr attribute, int device) {
 static inline int cores_per_sm(int architecture) {
     static const struct {
         int architecture, cores;
-    } known[] = {{35, 192}, {37, 192}, {50, 128},  {52, 128},  {53, 128},  {60, 64},   {61, 128},
-                 {62, 128}, {70, 64},  {72, 64},   {75, 64},   {80, 64},   {86, 128},  {87, 128},
-                 {89, 128}, {90, 128}, {100, 128}, {103, 128}, {110, 128}, {120, 128}, {121, 128}};
+    } known[] = {{35, 192}, {37, 192},  {50, 128},  {52, 128},  {53, 128},  {60, 64},  {61, 128}, {62, 128},
+                 {70, 64},  {72, 64},   {75, 64},   {80, 64},   {86, 128},  {87, 128}, {88, 128}, {89, 128},
+                 {90, 128}, {100, 128}, {103, 128}, {110, 128}, {120, 128}, {121, 128}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (known[i].architecture == architecture) return known[i].cores;
     }
@@ -61,7 +61,6 @@ static inline Gpu describe_gpu(int device) {
     gpu.l2_bytes = properties.l2CacheSize;
     gpu.watchdog = gpu_attribute(cudaDevAttrKernelExecTimeout, device);
     gpu.integrated = properties.integrated;
-    if (ON_CPU) return gpu;
 
     // Memory moves data on both edges of its clock, and a core's multiply-add counts as two operations.
     double memory_ghz = gpu_attribute(cudaDevAttrMemoryClockRate, device) * 1e-6;

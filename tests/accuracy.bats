@@ -34,13 +34,13 @@ holds_up() {
 
 @test "the error of that path does not grow with k" {
     "$GENERATE" constant 2 2 400000 1 a b
-    table=$(CUDA_CPU_CORES=1 lesson cpu 09 --size 2x2x400000 --rung split-wmma --a a --b b)
+    table=$(CUDA_CPU_SMS=1 lesson cpu 09 --size 2x2x400000 --rung split-wmma --a a --b b)
     # Adding 32 equal terms costs 2e-7. Without Kahan's method, the rest of k makes that over ten times as much.
     awk '/ error / { small = $NF < 5e-7 } END { exit !small }' <<<"$table"
 }
 
 @test "a tile in doubt is found, however many there are" {
-    CUDA_CPU_CORES=1 holds_up cpu split-wmma 260 200 70 not_finite
+    CUDA_CPU_SMS=1 holds_up cpu split-wmma 260 200 70 not_finite
 }
 
 @test "on a GPU both split rungs hold up, within twice cuBLAS's error" {
@@ -69,7 +69,7 @@ holds_up() {
     source=$(altered_lesson 09 's/plain_tile<SIDE.*/plan.p.c[corner.row * plan.p.n + corner.column] = NAN;/')
     cpu_compile fast "$source" no_fall_back
     ./no_fall_back --size 128x192x256 --rung split-wmma
-    export CUDA_CPU_CORES=1 # more SMs would cut k into shares too short for wide data
+    export CUDA_CPU_SMS=1 # more SMs would cut k into shares too short for wide data
     ./no_fall_back --size 128x128x1024 --rung split-wmma --data wide
     "$GENERATE" identity 64 64 64 1 a b
     run -1 ./no_fall_back --size 64 --rung split-wmma --a a --b b

@@ -8,7 +8,7 @@ setup() {
     copy_course "$BATS_TEST_TMPDIR/course"
     cd "$BATS_TEST_TMPDIR/course" || return
     export NVCC=/nonexistent # most readers have none, and it would double the time
-    export BACKEND=cpu CUDA_CPU_CORES=2 # grids follow the number of cores, and so does how often a race is seen
+    export BACKEND=cpu CUDA_CPU_CORES=2 # how often a race is seen follows the number of cores
 }
 
 section() { awk '/^## / { inside = $0 == "## Break it" } inside' "$1/README.md"; }

@@ -212,7 +212,7 @@ CUDA
 # Each thread ends well within the limit, and the block takes many times as long.
 @test "a slow block is not called stuck while its threads keep ending, and says how it is getting on, on a terminal only" {
     CUDA_CPU_TIMEOUT=0.5 run_source fast <<'CUDA'
-__global__ void dawdle() { for (long start = clock(); clock() - start < 10000000;) continue; }
+__global__ void dawdle() { for (long start = clock(); clock() - start < 20000000;) continue; }
 int main(int, char **argv) { dawdle<<<1, argv[1] ? 230 : 100>>>(); puts(cudaGetErrorName(cudaDeviceSynchronize())); }
 CUDA
     [[ $output == cudaSuccess && -z $stderr ]]

@@ -6,8 +6,8 @@ BUILD=${TEST_BUILD:-build}
 MAKE_BUILD=$BUILD # as make was given it: a relative path works even where ROOT holds a space
 [[ $BUILD == /* ]] || BUILD=$ROOT/$BUILD
 
-# Runs make quietly at the top of the checkout.
-course_make() { make -s --no-print-directory -C "$ROOT" BUILD="$MAKE_BUILD" "$@"; }
+# Runs make quietly at the top of the checkout, without its config.mk's ARCH.
+course_make() { make -s --no-print-directory -C "$ROOT" BUILD="$MAKE_BUILD" ARCH= "$@"; }
 
 # copy_course FOLDER: a checkout to spoil, with no config.mk and no workbook. It starts with the CPU back end built.
 copy_course() {

@@ -12,9 +12,16 @@ load lessons
     done
 }
 
+@test "on the CPU, device query prints what it printed on an H100, but for the name, the memory and the slot" {
+    figures() { grep -Ev '^0,(name|global memory|PCI id),'; }
+    diff <(figures <"$ROOT/docs/results/01_device_query.csv") <(lesson cpu 01 --csv | figures)
+}
+
 @test "device query derives no peak from a figure it does not know" {
-    run -0 lesson cpu 01 --csv
-    for property in cores 'peak memory bandwidth' 'peak float32 rate' 'ridge point'; do
+    source=$(altered_lesson 01 's/^#include .*/#define cudaDevAttrComputeCapabilityMajor cudaDevAttrWarpSize\n&/')
+    cpu_compile fast "$source" "$BATS_TEST_TMPDIR/of_the_future"
+    run -0 "$BATS_TEST_TMPDIR/of_the_future" --csv
+    for property in cores 'peak float32 rate' 'ridge point'; do
         grep -Fx "0,$property,unknown" <<<"$output"
     done
 }

@@ -8,6 +8,9 @@ BATS := $(if $(HAS_BATS),bats,$(BUILD)/bats/bin/bats)
 $(BUILD)/bats/bin/bats:
 	tests/get-bats.sh $(BUILD)/bats
 
+# On the CPU the tests expect an H100, whatever GPU this machine builds for.
+test test-slow: override export ARCH :=
+
 TESTS ?= $(wildcard tests/*.bats)
 test: $(filter-out bats,$(BATS)) $(addprefix $(BUILD)/cpu/,$(LESSONS)) $(addprefix $(BUILD)/check/,$(LESSONS)) \
       $(if $(filter gpu,$(SURVEY)),$(addprefix $(BUILD)/gpu/,$(LESSONS)))

@@ -39,8 +39,16 @@ teardown() { [[ ! -e $FINDINGS ]] || cat "$FINDINGS"; }
 
 @test "on the CPU, every rung is right at larger ones" { large_sizes cpu; }
 
-@test "the checker finds nothing in any rung at awkward sizes" {
-    small_sizes check 2>"$FINDINGS"
+# An H100 has room for a thread for each element of these. With few SMs, loops come round and k is not shared.
+@test "so it is on a GPU with few SMs" {
+    export CUDA_CPU_SMS=2
+    small_sizes cpu
+    large_sizes cpu
+}
+
+@test "the checker finds nothing in any rung at awkward sizes, with many SMs or few" {
+    CUDA_CPU_SMS=2 small_sizes check 2>"$FINDINGS"
+    small_sizes check 2>>"$FINDINGS"
     run -1 grep -E 'warning:|error:' "$FINDINGS"
 }
 

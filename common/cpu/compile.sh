@@ -4,6 +4,7 @@
 #   compile.sh fast|check|profile SOURCE OUTPUT [compiler flags...]
 #
 # fast only runs it. check watches every access, for `make check`. profile can trace some blocks, for an estimate.
+# The flag -arch=sm_75 plays that generation in place of an H100. Of several such flags, the oldest counts.
 # CXX names the compiler, and BUILD the folder in which make keeps the back end.
 # With ASK_NVCC=1, nvcc has its say too, where it is installed.
 #
@@ -31,7 +32,7 @@ read -ra compiler <<<"${CXX:-c++}"
 build=${BUILD:-build}
 tools=$build/cpu-runtime
 [[ $build == /* ]] || tools=$root/$tools
-[[ -f $tools/$mode.a ]] ||
+[[ -f $tools/$mode.a && -f $tools/choose ]] ||
     make -s -C "$root" -f common/cpu/rules.mk BUILD="$build" CXX="${compiler[*]}" "${mode/fast/cpu}-runtime" || exit $MACHINE
 
 # Scratch files go beside the output, the compiler's too, so a TMPDIR that is missing or full does no harm.
@@ -45,11 +46,14 @@ preprocess_flags=(-DCUDA_ON_CPU -U_FORTIFY_SOURCE -isystem "$here/include" -incl
 compile_flags=(-std=gnu++17)
 link_flags=("-Wl,--gc-sections")
 nvcc_flags=(-UCUDA_ON_CPU)
+choose=("$tools/choose")
 while (($#)); do
     case $1 in
     -I | -D | -U) preprocess_flags+=("$1" "${2-}") && nvcc_flags+=("$1${2-}") && shift ;;
     -include | -isystem) preprocess_flags+=("$1" "${2-}") && shift ;;
     -[IDU]*) preprocess_flags+=("$1") && nvcc_flags+=("$1") ;;
+    -arch) choose+=("${2-}") && shift ;;
+    -arch=*) choose+=("${1#*=}") ;;
     -l | -L) link_flags+=("$1" "${2-}") && shift ;;
     -[lL]* | -Wl,* | *.o | *.a) link_flags+=("$1") ;;
     *) compile_flags+=("$1") ;;
@@ -57,6 +61,7 @@ while (($#)); do
     shift
 done
 link_flags+=("-Wl,--whole-archive" "$tools/$mode.a" "-Wl,--no-whole-archive" -lrt)
+generation=$("${choose[@]}") || exit $USAGE
 
 # shellcheck source=common/cpu/flags.sh
 source "$here/flags.sh"
@@ -98,13 +103,13 @@ build_untraced() {
     [[ $says == volatile ]] || compile untraced "${untraced_flags[@]}"
 }
 
-ask_nvcc() { "$here/ask_nvcc.sh" "$source" "$scratch/nvcc" "${nvcc_flags[@]}"; }
+ask_nvcc() { "$here/ask_nvcc.sh" "$generation" "$source" "$scratch/nvcc" "${nvcc_flags[@]}"; }
 
 # The join deletes the untraced copy if the program cannot have one.
 link() {
     shopt -s nullglob
     "$tools/join" link "$mode" "$scratch" >"$scratch/table.c" &&
-        "${compiler[@]}" -c -x c -I "$here/include" "$scratch/table.c" -o "$scratch/table.o" &&
+        "${compiler[@]}" -c -x c -I "$here/include" "$architecture" "$scratch/table.c" -o "$scratch/table.o" &&
         "${compiler[@]}" -pthread "$scratch"/{host,device,[u]ntraced,table}.o "${link_flags[@]}" -o "$scratch/program"
 }
 

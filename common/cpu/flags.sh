@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The flags for each of a program's compilations. compile.sh sets `mode`, `compiler` and `tools`, and reads this.
+# The flags for each of a program's compilations. compile.sh sets `mode`, `compiler`, `tools` and `generation`, and reads this.
 
-architecture=-D__CUDA_ARCH__=750 # CUDA_CPU_MAJOR and CUDA_CPU_MINOR
+architecture=-D__CUDA_ARCH__=${generation%[af]}0
 frontend_flags=("--$mode")
 # With DWARF 5, addr2line may name the wrong file.
 common_flags=(-ffunction-sections -fdata-sections -fno-strict-aliasing -ffp-contract=off -Wno-register -gdwarf-4)

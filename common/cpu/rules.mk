@@ -14,9 +14,12 @@ endif
 CPU_RUNTIME := $(BUILD)/cpu-runtime
 CPU_RUNTIME_FLAGS := -x c -std=gnu11 -O2 -fPIE -ftls-model=local-exec -D_GNU_SOURCE -fno-strict-aliasing -ffp-contract=off -Icommon/cpu/include
 CPU_COMPILE = BUILD='$(BUILD)' CXX='$(CXX)' common/cpu/compile.sh
+# Other tools export an ARCH of their own. compile.sh reads none, so that a grade cannot depend on it.
+CPU_ARCHS = $(filter sm_%,$(ARCH))
+CPU_ARCH_FLAGS = $(CPU_ARCHS:%=-arch=%)
 
 CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h)
-CPU_TOOLS := $(wildcard common/cpu/*.sh) $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join
+CPU_TOOLS := $(wildcard common/cpu/*.sh) $(addprefix $(CPU_RUNTIME)/,choose frontend join)
 CPU_SOURCES := $(wildcard common/cpu/*/*.c)
 # $(call cpu_objects,FOLDERS)
 cpu_objects = $(patsubst common/cpu/%.c,$(CPU_RUNTIME)/objects/%.o,$(wildcard $(1:%=common/cpu/%/*.c)))
@@ -35,14 +38,19 @@ $(CPU_RUNTIME)/runtime.stamp $(CPU_RUNTIME)/lessons.stamp: FORCE
 	@settings=$$(echo "$$CPU_SETTINGS" && $(CXX) --version) && \
 	    { [ "$$settings" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$settings" >$@; }
 
+# This one holds the generation that lessons play, which several values of ARCH may share.
+$(CPU_RUNTIME)/generation.stamp: $(CPU_RUNTIME)/choose FORCE
+	@generation=$$($< $(CPU_ARCHS)) && { [ "$$generation" = "$$(cat $@ 2>/dev/null)" ] || echo "$$generation" >$@; }
+
 # Each file appears whole or not at all, since two commands may be building it at once.
 $(CPU_RUNTIME)/objects/%.o: common/cpu/%.c $(CPU_HEADERS) $(CPU_RUNTIME)/runtime.stamp
 	@mkdir -p $(@D)
 	@$(CXX) $(CPU_RUNTIME_FLAGS) $(if $(filter %/indices.c,$<),-gdwarf-4) -pipe -c $< -o $@.$$$$ && mv $@.$$$$ $@
 
+$(CPU_RUNTIME)/choose: $(call cpu_objects,base choose)
 $(CPU_RUNTIME)/frontend: $(call cpu_objects,base frontend)
 $(CPU_RUNTIME)/join: $(call cpu_objects,base join)
-$(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join:
+$(CPU_RUNTIME)/choose $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join:
 	@TMPDIR=$(@D) $(CXX) $^ -lrt -o $@.$$$$ && mv $@.$$$$ $@
 
 $(CPU_RUNTIME)/fast.a: $(call cpu_objects,base runtime) | $(CPU_TOOLS)
@@ -51,16 +59,16 @@ $(CPU_RUNTIME)/check.a: $(call cpu_objects,base runtime check profile) | $(CPU_T
 $(CPU_RUNTIME)/fast.a $(CPU_RUNTIME)/profile.a $(CPU_RUNTIME)/check.a:
 	@$(AR) qcs $@.$$$$ $^ && mv $@.$$$$ $@
 
-CPU_LESSON_NEEDS := $(wildcard common/*.h) $(CPU_HEADERS) $(CPU_TOOLS) $(CPU_RUNTIME)/lessons.stamp
+CPU_LESSON_NEEDS := $(wildcard common/*.h) $(CPU_HEADERS) $(CPU_TOOLS) $(CPU_RUNTIME)/lessons.stamp $(CPU_RUNTIME)/generation.stamp
 
 $(BUILD)/cpu/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/profile.a
-	@$(CPU_COMPILE) profile $< $@ $(CPPFLAGS) $(CXXFLAGS)
+	@$(CPU_COMPILE) profile $< $@ $(CPU_ARCH_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
 
 $(BUILD)/profile/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/profile.a
-	@ASK_NVCC=1 $(CPU_COMPILE) profile $< $@ $(CPPFLAGS) $(CXXFLAGS)
+	@ASK_NVCC=1 $(CPU_COMPILE) profile $< $@ $(CPU_ARCH_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
 
 $(BUILD)/check/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/check.a
-	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPPFLAGS) $(CXXFLAGS)
+	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPU_ARCH_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
 
 .PHONY: bench-cpu lint-cpu lint-cpu-headers lint-cpu-programs
 

@@ -708,6 +708,7 @@ static Text obstacle(const Rung *rung, const Gpu *gpu) {
     if (built[rung->setting]) return Text{""};
     if (rung->setting == WMMA && gpu->architecture < 70) return Text{"no tensor cores here; try make run BACKEND=cpu"};
     if (rung->setting == WMMA) return format_text("not in this build; use make, or add -arch=sm_%d", gpu->architecture);
+    if (ON_CPU) return Text{"it is written in PTX, which only a real Hopper GPU (H100, H200) runs"};
     if (gpu->architecture != 90) return Text{"needs a Hopper GPU (H100, H200), where make run builds it"};
     return Text{"not in this build; use make, or add -gencode=arch=compute_90a,code=sm_90a (CUDA 12 or later)"};
 }

@@ -16,7 +16,7 @@ frontend_flags=(--fast --outline --device)
 flags=(-std=gnu++17 -Wno-attributes -Wno-register -Wno-narrowing -Wno-parentheses-equality -Wno-sometimes-uninitialized)
 if [[ $compiler == clang++ ]]; then frontend_flags+=(--clang); fi
 
-"$compiler" -E -x c++ -DCUDA_ON_CPU -DCUDA_CPU_OUTLINE -D__CUDA_ARCH__=750 -isystem "$here" -isystem common/cpu/include \
+"$compiler" -E -x c++ -DCUDA_ON_CPU -DCUDA_CPU_OUTLINE -D__CUDA_ARCH__=900 -isystem "$here" -isystem common/cpu/include \
     -include cuda_runtime.h "${flags[@]}" "$@" "$source" |
     sed "s|\"$here/[^\"]*\"|\"stand-in\"|" >"$scratch/cuda.ii" # the front end would refuse these headers by name
 "$BUILD/cpu-runtime/frontend" "${frontend_flags[@]}" "$scratch/cuda.ii" "$scratch/plain.ii" >/dev/null

@@ -180,6 +180,14 @@ static void report_initialiser(struct place place, const struct symbol *variable
            short_name(variable->name));
 }
 
+static void report_missing_reduction(struct place place, const struct symbol *reduction) {
+    report(place, true, "instruction that this GPU does not have",
+           "`%s` needs sm_80 or later, and ARCH names an older GPU.\n"
+           "Use a loop of __shfl_xor_sync, or cooperative_groups::reduce. The call may stay under "
+           "#if __CUDA_ARCH__ >= 800.",
+           reduction->name + strlen(CUDA_CPU_MISSING_REDUCTION));
+}
+
 // nvcc only warns when a __host__ __device__ function calls a host one, and then compiles the call to nonsense.
 static void audit_device_function(const struct object *outline, const struct symbol *function, bool checking) {
     bool on_both = is_marked(function, CUDA_CPU_MARK_BOTH);
@@ -191,6 +199,7 @@ static void audit_device_function(const struct object *outline, const struct sym
             const struct symbol *guarded = find_definition(outline, cpu_format("_Z%s", target->name + 4));
             if (guarded && is_device_variable(guarded)) report_initialiser(place, guarded);
         }
+        if (target && starts_with(target->name, CUDA_CPU_MISSING_REDUCTION)) report_missing_reduction(place, target);
         if (!offence) continue;
         if (is_marked(offence, CUDA_CPU_MARK_KERNEL)) {
             report_unconfigured(place, offence);

@@ -99,7 +99,7 @@ void write_table(FILE *out, const struct program *program, const char *ptxas_log
     LIST(char *) kernels = {0}, variables = {0};
     size_t size;
     if (ptxas_log) read_counts(cpu_read_file(ptxas_log, &size));
-    fputs("#include <cuda_cpu/program.h>\n", out);
+    fputs("#include <cuda_cpu/program.h>\nconst int cuda_cpu_capability = __CUDA_ARCH__ / 10;\n", out);
     FOR_EACH_DEFINITION(symbol, program->host_outline) {
         if (is_marked(symbol, CUDA_CPU_MARK_KERNEL)) APPEND(kernels, describe_kernel(out, symbol, program));
     }

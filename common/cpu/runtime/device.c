@@ -1,38 +1,7 @@
-// The one device, and its limits. Figures that only a GPU has, such as its clocks, are zero.
+// The one device: choosing it, the cores that stand in for it, the limits that a program may set, and resetting it.
 #include "block.h"
 
 enum { MAX_CORES = 16 };  // each has two mappings for each of 1024 stacks, and Linux allows 65,530
-
-static cudaDeviceProp properties = {
-    .name = "cpu",
-    .major = CUDA_CPU_MAJOR,
-    .minor = CUDA_CPU_MINOR,
-    .warpSize = WARP,
-    .maxThreadsPerBlock = MAX_THREADS,
-    .maxThreadsDim = {MAX_THREADS, MAX_THREADS, 64},
-    .maxGridSize = {INT32_MAX, 65535, 65535},
-    .maxThreadsPerMultiProcessor = 2 * MAX_THREADS,
-    .maxBlocksPerMultiProcessor = 32,
-    .regsPerBlock = 65536,
-    .regsPerMultiprocessor = 65536,
-    .sharedMemPerBlock = DEFAULT_SHARED,
-    .sharedMemPerBlockOptin = MAX_SHARED,
-    .reservedSharedMemPerBlock = 1024,
-    .sharedMemPerMultiprocessor = MAX_SHARED + 1024,
-    .totalConstMem = 65536,
-    .memPitch = INT32_MAX,
-    .textureAlignment = 512,
-    .texturePitchAlignment = 32,
-    .canMapHostMemory = 1,
-    .unifiedAddressing = 1,
-    .managedMemory = 1,
-    .concurrentManagedAccess = 1,
-    .hostRegisterSupported = 1,
-    .canUseHostPointerForRegisteredMem = 1,
-    .memoryPoolsSupported = 1,
-    // Programs refuse to use streams without this. Operations overlap with the host, but not with each other.
-    .asyncEngineCount = 1,
-};
 
 static const struct limits {
     size_t of[cudaLimitMallocHeapSize + 1];
@@ -41,18 +10,15 @@ static const struct limits {
 static struct limits limits;
 static int cores;
 
-// The host needs room for its copy of the data. Under `ulimit -v`, the cores' stacks need their share too.
+// Under `ulimit -v`, the cores' stacks get two fifths of the addresses.
 __attribute__((constructor(101))) static void survey_machine(void) {
     size_t addresses_a_core = (size_t)MAX_THREADS * STACK_SPACING + CUDA_CPU_SHARED_ADDRESSES;
     size_t affordable = larger(cpu_address_limit() / 5 * 2 / addresses_a_core, 1);
-    properties.multiProcessorCount =
-        (int)cpu_setting("CUDA_CPU_CORES", 1, MAX_CORES, (double)smaller(cpu_machine_cores(), MAX_CORES));
-    properties.totalGlobalMem = smaller(cpu_machine_memory() / 2, cpu_address_limit() / 5);
-    cores = (int)smaller(properties.multiProcessorCount, affordable);
+    double wanted = cpu_setting("CUDA_CPU_CORES", 1, MAX_CORES, (double)smaller(cpu_machine_cores(), MAX_CORES));
+    cores = (int)smaller((size_t)wanted, affordable);
     limits = first_limits;
 }
 
-cudaDeviceProp *cpu_properties(void) { return &properties; }
 int cpu_cores(void) { return cpu_accesses_are_watched ? 1 : cores; }
 
 static cudaError_t answer(int *result, int value) {
@@ -81,22 +47,6 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) { return flags <= 0xff ? cudaSucc
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference) {
     return preference <= cudaFuncCachePreferEqual ? cudaSuccess : cpu_fail(cudaErrorInvalidValue);
-}
-
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *result, int device) {
-    if (!result) return cpu_fail(cudaErrorInvalidValue);
-    RETURN_IF_FAILED(cudaSetDevice(device));
-    *result = *cpu_properties();
-    return cudaSuccess;
-}
-
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    RETURN_IF_FAILED(cudaSetDevice(device));
-    const cudaDeviceProp *all = cpu_properties();
-#define FIELD(name, number, its_value) \
-    case cudaDevAttr##name: return answer(value, (int)(its_value));
-    switch (attribute) { CUDA_CPU_ATTRIBUTES(FIELD) }
-    return cpu_fail(cudaErrorInvalidValue);
 }
 
 size_t cpu_limit(enum cudaLimit limit) { return limits.of[limit]; }

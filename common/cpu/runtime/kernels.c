@@ -24,7 +24,6 @@ int cpu_threads_that_registers_allow(const struct cuda_cpu_kernel *kernel) {
 }
 
 void cpu_reset_kernels(void) {
-    int version = CUDA_CPU_MAJOR * 10 + CUDA_CPU_MINOR;
     attributes_by_kernel.count = 0;
     for (const struct cuda_cpu_kernel *kernel = cuda_cpu_kernels; kernel->name; kernel++) {
         size_t threads = smaller(kernel->most_threads ? kernel->most_threads : MAX_THREADS, MAX_THREADS);
@@ -33,8 +32,8 @@ void cpu_reset_kernels(void) {
             (cudaFuncAttributes){.sharedSizeBytes = kernel->shared_bytes,
                                  .maxThreadsPerBlock = (int)smaller(threads, threads_for_registers(kernel->registers)),
                                  .numRegs = kernel->registers,
-                                 .ptxVersion = version,
-                                 .binaryVersion = version,
+                                 .ptxVersion = cuda_cpu_capability,
+                                 .binaryVersion = cuda_cpu_capability,
                                  .maxDynamicSharedSizeBytes = (int)(DEFAULT_SHARED - kernel->shared_bytes),
                                  .preferredShmemCarveout = cudaSharedmemCarveoutDefault});
     }
@@ -63,7 +62,7 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
     cudaFuncAttributes *attributes = attributes_of(kernel);
     if (!attributes) return cpu_fail(cudaErrorInvalidDeviceFunction);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
-        attributes->sharedSizeBytes + value <= MAX_SHARED) {
+        attributes->sharedSizeBytes + value <= cpu_properties()->sharedMemPerBlockOptin) {
         attributes->maxDynamicSharedSizeBytes = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout && value >= cudaSharedmemCarveoutDefault &&
                value <= cudaSharedmemCarveoutMaxShared) {
@@ -78,15 +77,21 @@ cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache prefer
     return attributes_of(kernel) ? cudaDeviceSetCacheConfig(preference) : cpu_fail(cudaErrorInvalidDeviceFunction);
 }
 
+// An SM hands out shared memory in steps too.
+static size_t blocks_for_shared(size_t bytes) {
+    const cudaDeviceProp *device = cpu_properties();
+    size_t taken = round_up(bytes + device->reservedSharedMemPerBlock, device->major >= 8 ? 128 : 256);
+    return taken ? device->sharedMemPerMultiprocessor / taken : SIZE_MAX;
+}
+
 // As on a GPU, except that registers run out only where nvcc has counted them.
 static int blocks_that_fit(const cudaFuncAttributes *kernel, int block_size, size_t dynamic_shared) {
     const cudaDeviceProp *device = cpu_properties();
     if (block_size > MAX_THREADS || dynamic_shared > (size_t)kernel->maxDynamicSharedSizeBytes) return 0;
-    size_t shared = round_up(kernel->sharedSizeBytes + dynamic_shared + device->reservedSharedMemPerBlock, 128);
     size_t by_threads = smaller(device->maxThreadsPerMultiProcessor, threads_for_registers(kernel->numRegs)) /
                         round_up(block_size, WARP);
-    return (int)smaller(smaller(by_threads, device->sharedMemPerMultiprocessor / shared),
-                        device->maxBlocksPerMultiProcessor);
+    size_t by_shared = blocks_for_shared(kernel->sharedSizeBytes + dynamic_shared);
+    return (int)smaller(smaller(by_threads, by_shared), device->maxBlocksPerMultiProcessor);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int block_size,

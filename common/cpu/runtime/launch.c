@@ -54,8 +54,12 @@ static cudaError_t admit(struct launch *launch) {
         return refuse(launch, cudaErrorLaunchOutOfResources, rule);
     }
     if (launch->dynamic_shared > (size_t)cpu_kernel_limits(kernel).maxDynamicSharedSizeBytes) {
-        return refuse(launch, cudaErrorInvalidValue,
-                      "a block gets 48 KB of shared memory in all, unless cudaFuncSetAttribute allows more");
+        char rule[160];
+        snprintf(rule, sizeof rule,
+                 "a block gets 48 KB of shared memory in all, unless cudaFuncSetAttribute allows more: on sm_%d, up to "
+                 "%zu KB",
+                 cuda_cpu_capability, device->sharedMemPerBlockOptin >> 10);
+        return refuse(launch, cudaErrorInvalidValue, rule);
     }
     return cudaSuccess;
 }

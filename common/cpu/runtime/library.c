@@ -106,8 +106,8 @@ void cuda_cpu_free(void *pointer) {
 
 void cpu_reset_heap(void) { heap_used = 0; }
 
-// The device's clock ticks at 1 GHz.
+// It ticks at the rate that the device reports, so that a program can turn ticks into time.
 long cuda_cpu_clock(void) {
     PUBLISH(clock_read);
-    return (long)(cpu_seconds() * 1e9);
+    return (long)(cpu_seconds() * cpu_ticks_a_second());
 }

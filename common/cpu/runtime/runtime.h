@@ -12,7 +12,7 @@
 // Where the caller's part of the stack begins.
 #define CALLER_FRAME __builtin_dwarf_cfa()
 
-enum { DEFAULT_SHARED = 48 << 10, MAX_SHARED = 227 << 10 };
+enum { DEFAULT_SHARED = 48 << 10, MAX_SHARED = 227 << 10 };  // no generation gives a block more
 
 // events.c
 
@@ -49,6 +49,10 @@ void cpu_reset_errors(void);
 
 int cpu_cores(void);  // that run blocks
 size_t cpu_limit(enum cudaLimit limit);
+
+// properties.c
+
+double cpu_ticks_a_second(void);  // of the cores' clock
 
 // pages.c: the addresses under allocations
 

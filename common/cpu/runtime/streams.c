@@ -123,7 +123,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     if (least) *least = 0;
-    if (greatest) *greatest = 0;
+    if (greatest) *greatest = -5;  // a priority is only a hint, and changes nothing here
     return cudaSuccess;
 }
 

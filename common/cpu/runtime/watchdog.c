@@ -71,6 +71,7 @@ static void on_tick(bool in_program) {
         cudaErrorLaunchTimeout, site, "the kernel does not finish",
         "%s is still running, and no thread of its block has ended for over %g seconds.\n"
         "Look for a loop whose condition never changes. A flag that another thread sets must be atomic or volatile.\n"
+        "On the CPU a block cannot wait for a later one, which may not have started.\n"
         "If the thread is only slow, set CUDA_CPU_TIMEOUT to more seconds, or to 0 for no limit.",
         cpu_thread_name(), timeout);
 }

@@ -17,3 +17,6 @@ enum cuda_cpu_mark {
     CUDA_CPU_MARK_CONSTANT = 1 << 15,
     CUDA_CPU_MARK_SHARED = 1 << 16,
 };
+
+// What the symbol of a warp's reduction begins with, where the generation that is played has none.
+#define CUDA_CPU_MISSING_REDUCTION "cuda_cpu_missing"

@@ -37,6 +37,8 @@ struct cuda_cpu_variable {
     bool read_only, starts_as_zero;
 };
 
+extern const int cuda_cpu_capability;  // that it was compiled for: 90 for sm_90
+
 // Each list ends with an entry that has no name.
 extern const struct cuda_cpu_kernel cuda_cpu_kernels[];
 extern const struct cuda_cpu_variable cuda_cpu_variables[];

@@ -5,10 +5,6 @@
 #define CUDART_VERSION 13000
 #define CUDA_VERSION CUDART_VERSION
 
-// The compute capability that nvcc 13 builds for when given no flags.
-#define CUDA_CPU_MAJOR 7
-#define CUDA_CPU_MINOR 5
-
 typedef struct CUuuid_st {
     char bytes[16];
 } cudaUUID_t;
@@ -49,7 +45,7 @@ typedef struct cudaDeviceProp {
     int deviceNumaConfig, deviceNumaId, hostNumaId, hostNumaMultinodeIpcSupported;
 } cudaDeviceProp;
 
-// Each attribute, its number, and its value, `all` being the properties.
+// Each attribute, its number, and its value, `all` being the properties and `card` the GPU that is played.
 #define CUDA_CPU_ATTRIBUTES(X)                                                                  \
     X(MaxThreadsPerBlock, 1, all->maxThreadsPerBlock)                                           \
     X(MaxBlockDimX, 2, all->maxThreadsDim[0])                                                   \
@@ -63,7 +59,7 @@ typedef struct cudaDeviceProp {
     X(WarpSize, 10, all->warpSize)                                                              \
     X(MaxPitch, 11, all->memPitch)                                                              \
     X(MaxRegistersPerBlock, 12, all->regsPerBlock)                                              \
-    X(ClockRate, 13, 0)                                                                         \
+    X(ClockRate, 13, card->core_mhz *KHZ_IN_MHZ)                                                \
     X(TextureAlignment, 14, all->textureAlignment)                                              \
     X(GpuOverlap, 15, 1)                                                                        \
     X(MultiProcessorCount, 16, all->multiProcessorCount)                                        \
@@ -83,7 +79,7 @@ typedef struct cudaDeviceProp {
     X(PciBusId, 33, all->pciBusID)                                                              \
     X(PciDeviceId, 34, all->pciDeviceID)                                                        \
     X(TccDriver, 35, all->tccDriver)                                                            \
-    X(MemoryClockRate, 36, 0)                                                                   \
+    X(MemoryClockRate, 36, card->memory_mhz *KHZ_IN_MHZ)                                        \
     X(GlobalMemoryBusWidth, 37, all->memoryBusWidth)                                            \
     X(L2CacheSize, 38, all->l2CacheSize)                                                        \
     X(MaxThreadsPerMultiProcessor, 39, all->maxThreadsPerMultiProcessor)                        \
@@ -102,7 +98,7 @@ typedef struct cudaDeviceProp {
     X(IsMultiGpuBoard, 84, all->isMultiGpuBoard)                                                \
     X(MultiGpuBoardGroupID, 85, all->multiGpuBoardGroupID)                                      \
     X(HostNativeAtomicSupported, 86, all->hostNativeAtomicSupported)                            \
-    X(SingleToDoublePrecisionPerfRatio, 87, 0)                                                  \
+    X(SingleToDoublePrecisionPerfRatio, 87, card->floats_per_double)                            \
     X(PageableMemoryAccess, 88, all->pageableMemoryAccess)                                      \
     X(ConcurrentManagedAccess, 89, all->concurrentManagedAccess)                                \
     X(ComputePreemptionSupported, 90, all->computePreemptionSupported)                          \

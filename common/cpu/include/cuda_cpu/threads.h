@@ -67,6 +67,10 @@ CUDA_CPU_SHUFFLES_OF(unsigned long long)
 CUDA_CPU_SHUFFLES_OF(float)
 CUDA_CPU_SHUFFLES_OF(double)
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+// ../../join refuses a call of these. Any function of the same name that the program brings is a better match.
+#define CUDA_CPU_DEFINE_REDUCTION(name, function) int name(...) __asm__(CUDA_CPU_MISSING_REDUCTION #name);
+#else
 // Widening to 64 bits keeps the order of signed and of unsigned values.
 #define CUDA_CPU_DEFINE_REDUCTION(name, function)                     \
     CUDA_CPU_INTRINSIC int name(unsigned mask, int value) {           \
@@ -75,6 +79,7 @@ CUDA_CPU_SHUFFLES_OF(double)
     CUDA_CPU_INTRINSIC unsigned name(unsigned mask, unsigned value) { \
         return cuda_cpu_warp(function, mask, value, 0, warpSize);     \
     }
+#endif
 CUDA_CPU_DEFINE_REDUCTION(__reduce_add_sync, CUDA_CPU_REDUCE_ADD)
 CUDA_CPU_DEFINE_REDUCTION(__reduce_min_sync, CUDA_CPU_REDUCE_MIN)
 CUDA_CPU_DEFINE_REDUCTION(__reduce_max_sync, CUDA_CPU_REDUCE_MAX)

@@ -45,6 +45,7 @@ static void limit_cpu_run(Stage stage, double timeout) {
     setenv("CUDA_CPU_TIMEOUT", cpu_format("%g", timeout * STAGES[stage].block_limit), true);
     setenv("GRADER_SECONDS", cpu_format("%g", timeout * STAGES[stage].run_limit), true);
     if (stage == TECHNIQUE) setenv("GRADER_COUNTS", "1", true);
+    unsetenv("CUDA_CPU_SMS");
     unsetenv("CUDA_CPU_PROFILE");
     unsetenv("CUDA_CPU_COUNTS");
 }

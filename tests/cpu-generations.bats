@@ -121,6 +121,13 @@ CUDA
     [[ $output == 75 ]]
 }
 
+@test "a bound on a cluster's blocks is refused before sm_90" {
+    printf '\n__global__ void __launch_bounds__(128, 1, 2) k() {}\nint main() {}\n' >mine.cu
+    run -1 cpu_compile fast mine.cu ./mine -arch=sm_89
+    [[ $output == *mine.cu:2:*'a third launch bound needs sm_90'* ]]
+    cpu_compile fast mine.cu ./mine
+}
+
 @test "nvcc is asked about the generation that is played" {
     need_nvcc
     printf '#if !defined(CUDA_ON_CPU) && __CUDA_ARCH__ == 750\n#error not for a T4\n#endif\nint main() {}\n' >mine.cu

@@ -60,6 +60,10 @@ static void ask_about_kernel(int body, const parameter_list *parameters, int bou
               list_parameters(parameters, "decltype(", ")"), MOST_ARGUMENT_BYTES, MOST_ARGUMENT_BYTES);
     if (!bounds || !is(bounds + 1, "(")) return;
     const char *values = spelling_of(bounds + 1, step(bounds + 1));
+    put_after(body,
+              "static_assert(::cuda_cpu::takes_bounds%s, \"a third launch bound needs sm_90 or later, and ARCH names "
+              "an older GPU: leave it out\");",
+              values);
     put_after(
         body,
         "static char cuda_cpu_launch_bounds[::cuda_cpu::first%s + 1]; ::cuda_cpu::mention(cuda_cpu_launch_bounds);",

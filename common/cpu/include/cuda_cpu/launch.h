@@ -100,4 +100,12 @@ CUDA_CPU_INLINE Tagged<line, count, Lambda> tag(Lambda lambda) {
 
 constexpr int first(int value, int = 0, int = 0) { return value; }
 
+// Whether the generation that is played takes these __launch_bounds__. A third one is about clusters.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+constexpr bool takes_bounds(int, int = 0) { return true; }
+constexpr bool takes_bounds(int, int, int) { return false; }
+#else
+constexpr bool takes_bounds(int, int = 0, int = 0) { return true; }
+#endif
+
 }  // namespace cuda_cpu

@@ -38,7 +38,9 @@ function keep_row(field,    i) {
 }
 
 # 0 if it is unknown.
-function property(device, name) { return figure[device, name] + 0 }
+# The CPU reports the limits of the GPU that it plays, which its own times must not be held against.
+function property(device, name) { return device == "cpu" ? 0 : figure[device, name] + 0 }
+function share_of_limit(row) { return cell[row, "device"] == "cpu" ? "" : cell[row, "percent_of_limit"] }
 
 function device_text(device) { return device == "cpu" ? "on the CPU: these times say nothing about a GPU" : device }
 

@@ -17,7 +17,7 @@ function note(row,    text) {
     if (cell[row, "status"] == "wrong") return "WRONG: not timed"
     if (cell[row, "status"] != "ok") return cell[row, "status"]
     text = cell[row, "unit"] == "pairs/s" ? time_text(cell[row, "ms"] + 0) : rounded(cell[row, "rate"] + 0)
-    if (cell[row, "percent_of_limit"] != "") text = text " (" cell[row, "percent_of_limit"] "%)"
+    if (share_of_limit(row) != "") text = text " (" share_of_limit(row) "%)"
     if (cell[row, "size"] != cell[rows, "size"]) text = text ", at size " size_text(cell[row, "size"])
     if (cell[row, "rung"] == "half") text = text ", not float32-accurate"
     return text
@@ -38,7 +38,7 @@ END {
         unit = cell[row, "unit"]
         if (!timed++ || rate < lowest) lowest = rate
         if (rate > highest) highest = rate
-        if (cell[row, "percent_of_limit"] != "") has_shares = 1
+        if (share_of_limit(row) != "") has_shares = 1
     }
     if (has_shares) limit = property(device, unit == "GB/s" ? "peak memory bandwidth" : "peak float32 rate")
 

@@ -95,8 +95,8 @@ int main() {}
 CUDA
     for compiler in $(compilers); do
         CXX=$compiler MAKE_BUILD=$(build_for "$compiler") run -1 cpu_compile fast mine.cu ./mine -arch=sm_75
-        [[ $output == *'mine.cu:1: error: instruction that this GPU does not have'*'`__reduce_max_sync` needs sm_80'* ]]
-        [[ $output == *'mine.cu:3: error: '*'`__reduce_add_sync` needs sm_80'*__shfl_xor_sync* ]]
+        [[ $output == *'mine.cu:1: error: instruction that this GPU does not have'*__reduce_max_sync?' needs sm_80'* ]]
+        [[ $output == *'mine.cu:3: error: '*__reduce_add_sync?' needs sm_80'*__shfl_xor_sync* ]]
     done
     cpu_compile fast mine.cu ./mine -arch=sm_80
 }

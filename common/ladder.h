@@ -42,6 +42,7 @@ typedef struct {
     Files files;
     const char *csv_header;  // NULL for the usual one
     size_t gpu_size, watchdog_size, cpu_size, checker_size;
+    bool depends_on_host;  // its times do, so nothing about them can be estimated without a GPU
 } Lesson;
 
 static inline Size cube(const Lesson *lesson, size_t n) {

@@ -49,6 +49,16 @@ static inline Size default_size(const Lesson *lesson, const Gpu *gpu) {
     return cube(lesson, n);
 }
 
+// On the CPU a small run stands for the GPU's default one. A product's threads would each have a longer k there. It would
+// also have tiles enough for every SM, which a rung that fits itself to the GPU sees here if there is only one.
+static inline void plan_estimates(Run *run, bool size_given) {
+    const Lesson *lesson = run->lesson;
+    estimating.wanted = can_estimate() && lesson->need && !lesson->depends_on_host;
+    estimating.loops_grow = run->size.k != 0;
+    estimating.growth = (double)lesson->gpu_size / (double)larger(run->size.k ? run->size.k : run->size.n, 1);
+    if (estimating.wanted && estimating.loops_grow && !size_given) run->gpu.sms = 1;
+}
+
 // Reads the options, refuses bad ones before any GPU call, opens the GPU, settles the size and prints the heading.
 static inline Run start_lesson(const Lesson *lesson, int argc, char **argv) {
     Run run = {};
@@ -64,6 +74,7 @@ static inline Run start_lesson(const Lesson *lesson, int argc, char **argv) {
     } else if (lesson->need) {
         run.size = default_size(lesson, &run.gpu);
     }
+    plan_estimates(&run, size_given);
     open_report(&run);
     return run;
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "chart.h"
+#include "estimate.h"
 #include "gpu.h"
 #include "memory.h"
 #include "options.h"
@@ -27,10 +28,11 @@ typedef struct {
     double limit;      // the GPU's highest rate, or 0 if unknown
     bool in_cache;     // the data fits in L2, so the memory's limit does not bind
     Text note;         // printed after the row
+    Estimate estimate;  // of the call, on the CPU back end
 } Work;
 
 static inline Work work_of(double amount, const char *unit, double limit) {
-    Work work = {amount, unit, limit, false, {""}};
+    Work work = {amount, unit, limit, false, {""}, {}};
     return work;
 }
 
@@ -60,17 +62,18 @@ static inline void open_report(Run *run) {
         if (!run->data || !freopen("/dev/null", "w", stdout)) fail_on_file("write", "stdout");
     }
     if (run->options.csv) {
-        const char *usual = "lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status";
+        const char *usual = "lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status,h100_rate";
         fprintf(run->data, "%s\n", lesson->csv_header ? lesson->csv_header : usual);
     }
     printf("== %s: %s\n", lesson->name, lesson->title);
-    printf("%s%s", run->gpu.name, ON_CPU ? " (standing in for a GPU: these times say nothing about one)" : "");
+    printf("%s", run->gpu.name);
     if (run->options.file.path) {
         printf(", %s", run->options.file.path);
     } else if (lesson->need) {
         printf(", %s %s", size_text(run->size).text, lesson->counted);
         if (lesson->data_kinds && !run->options.a.floats) printf(", %s data", lesson->data_kinds[run->options.data]);
     }
+    if (estimating.wanted) printf("\nThe results are real. The speeds are estimates, for an H100 that is kept full.");
     puts("\n");
 }
 
@@ -81,7 +84,7 @@ static inline void print_csv_number(FILE *to, const char *format, double number)
 }
 
 static inline void print_csv_row(const Run *run, const Rung *rung, double ms, double rate, const char *unit,
-                                 double percent, double result, const char *status) {
+                                 double percent, double result, const char *status, double h100_rate) {
     if (!run->options.csv) return;
     fprintf(run->data, "%s,%s,", run->lesson->name, rung->name);
     print_csv_text(run->data, run->gpu.name);
@@ -91,13 +94,26 @@ static inline void print_csv_row(const Run *run, const Rung *rung, double ms, do
     fprintf(run->data, "%s,", unit);
     print_csv_number(run->data, "%.1f", percent);
     print_csv_number(run->data, "%.17g", result);
-    fprintf(run->data, "%s\n", status);
+    fprintf(run->data, "%s,", status);
+    if (!isnan(h100_rate)) fprintf(run->data, "%.4g", h100_rate);
+    fputc('\n', run->data);
+}
+
+// A size that the reader has chosen may be too small to fill a GPU, so its own time is estimated too.
+static inline bool shows_own_time(const Run *run) { return run->options.size.n || run->options.file.path; }
+
+static inline void print_headings(const Run *run) {
+    if (!ON_CPU) {
+        printf("%-17s %10s %18s %8s  share of the limit\n", "rung", "time", "rate", "gain");
+    } else if (estimating.wanted) {
+        printf("%-17s %18s %8s  %s\n", "rung", "estimated rate", "gain", shows_own_time(run) ? "share of the limit         time at this size" : "share of the limit");
+    } else {
+        printf("%-17s result\n", "rung");
+    }
 }
 
 static inline void begin_row(Run *run, const Rung *rung) {
-    if (run->rows++ == 0) {
-        printf("%-17s %10s %18s %8s%s\n", "rung", "time", "rate", "gain", ON_CPU ? "" : "  share of the limit");
-    }
+    if (run->rows++ == 0) print_headings(run);
     printf("%-17s ", rung->name);
 }
 
@@ -105,7 +121,7 @@ static inline void report_skipped(Run *run, const Rung *rung, const char *reason
     begin_row(run, rung);
     printf("skipped: %s\n", reason);
     if (run->data) fprintf(stderr, "%s %s: skipped: %s\n", run->lesson->name, rung->name, reason);
-    print_csv_row(run, rung, NAN, NAN, "", NAN, NAN, "skipped");
+    print_csv_row(run, rung, NAN, NAN, "", NAN, NAN, "skipped", NAN);
 }
 
 static inline void report_wrong(Run *run, const Rung *rung, Verdict verdict) {
@@ -115,7 +131,7 @@ static inline void report_wrong(Run *run, const Rung *rung, Verdict verdict) {
     fflush(stdout);
     fprintf(stderr, "%s %s: wrong result: %s. 'make check' may find the cause.\n", run->lesson->name, rung->name,
             verdict.why);
-    print_csv_row(run, rung, NAN, NAN, "", NAN, verdict.result, "wrong");
+    print_csv_row(run, rung, NAN, NAN, "", NAN, verdict.result, "wrong", NAN);
 }
 
 static inline void print_share(const Rung *rung, double percent) {
@@ -128,35 +144,61 @@ static inline void print_share(const Rung *rung, double percent) {
     }
 }
 
-// One rung's row. A wrong rung gets no time, and fails the run.
-static inline void report(Run *run, const Rung *rung, Verdict verdict, double ms, Work work) {
-    if (!verdict.right) return report_wrong(run, rung, verdict);
-    double rate = ms > 0 ? work.amount / (ms * 1e-3) : 0;
-    bool on_device = rung->place == ON_DEVICE;
-    double percent = on_device && work.limit > 0 ? 100 * rate / work.limit : NAN;
-    if (rung->place != ON_HOST && run->first_gpu_rate == 0) run->first_gpu_rate = rate;
+static inline double rate_of(Work work, double ms) { return ms > 0 ? work.amount / (ms * 1e-3) : 0; }
 
-    begin_row(run, rung);
-    printf("%10s %10.*f %-7s", time_text(ms).text, rate < 100 ? 2 : 0, rate, work.unit);
+static inline double percent_of_limit(const Rung *rung, Work work, double rate) {
+    return rung->place == ON_DEVICE && work.limit > 0 ? 100 * rate / work.limit : NAN;
+}
+
+// The rate, its gain over the first rung that uses the GPU, and its share of the limit.
+static inline void print_speed(Run *run, const Rung *rung, Work work, double rate) {
+    if (rung->place != ON_HOST && run->first_gpu_rate == 0) run->first_gpu_rate = rate;
+    printf("%10.*f %-7s", rate < 100 ? 2 : 0, rate, work.unit);
     double gain = rate / run->first_gpu_rate;
     if (run->first_gpu_rate > 0) {
         printf(" %7.*fx", gain < 0.1 ? 3 : gain < 100 ? 2 : 0, gain);
     } else {
         printf(" %8s", "");
     }
-    if (!ON_CPU) print_share(rung, percent);
-    if (on_device && work.in_cache) printf("  (fits in L2)");
+    print_share(rung, percent_of_limit(rung, work, rate));
+}
+
+static inline void print_measured(Run *run, const Rung *rung, double ms, Work work) {
+    printf("%10s ", time_text(ms).text);
+    print_speed(run, rung, work, rate_of(work, ms));
+    if (rung->place == ON_DEVICE && work.in_cache) printf("  (fits in L2)");
     if (rung->place == ON_HOST && !HOST_OPTIMISED) printf("  (not optimised: build with -O3)");
-    printf("%s%s\n", *work.note.text ? "  " : "", work.note.text);
+}
+
+// The time that a kernel takes on the CPU says nothing about a GPU, and is never shown.
+static inline void print_estimated(Run *run, const Rung *rung, double ms, Work work) {
+    if (work.estimate.full_ms > 0) {
+        print_speed(run, rung, work, rate_of(work, work.estimate.full_ms));
+        if (shows_own_time(run)) printf("  %17s", time_text(work.estimate.ms).text);
+    } else if (estimating.wanted && rung->place == ON_HOST) {
+        printf("ok: no estimate, but %.2f %s measured on one core here", rate_of(work, ms), work.unit);
+    } else {
+        printf("ok");
+    }
+}
+
+// One rung's row. A wrong rung gets no time, and fails the run.
+static inline void report(Run *run, const Rung *rung, Verdict verdict, double ms, Work work) {
+    if (!verdict.right) return report_wrong(run, rung, verdict);
+    begin_row(run, rung);
+    (ON_CPU ? print_estimated : print_measured)(run, rung, ms, work);
+    bool shows_note = *work.note.text && !(ON_CPU && run->lesson->depends_on_host);
+    printf("%s%s\n", shows_note ? "  " : "", shows_note ? work.note.text : "");
     fflush(stdout);
-    print_csv_row(run, rung, ms, rate, work.unit, percent, verdict.result, "ok");
+    double rate = rate_of(work, ms), h100_rate = work.estimate.full_ms > 0 ? rate_of(work, work.estimate.full_ms) : NAN;
+    print_csv_row(run, rung, ms, rate, work.unit, ON_CPU ? NAN : percent_of_limit(rung, work, rate), verdict.result, "ok", h100_rate);
 }
 
 // For a rung that is there to be watched, and has no rate.
 static inline void report_demonstration(Run *run, const Rung *rung, Verdict verdict, double ms) {
     if (!verdict.right) return report_wrong(run, rung, verdict);
     printf("-- %s: ok, %s\n\n", rung->name, time_text(ms).text);
-    print_csv_row(run, rung, ms, NAN, "", NAN, verdict.result, "ok");
+    print_csv_row(run, rung, ms, NAN, "", NAN, verdict.result, "ok", NAN);
 }
 
 // One fact about a device.
@@ -175,8 +217,16 @@ static inline void flush_report(const Run *run) {
     if (fflush(out) != 0 || ferror(out)) fail(EXIT_WRONG, "Cannot write the results: %s.", strerror(errno));
 }
 
+static inline void explain_missing_speeds(const Run *run) {
+    const char *why = run->lesson->depends_on_host ? "These speeds depend on the host and the driver, so none is estimated"
+                      : run->gpu.architecture != 90 ? "Speeds are estimated only while the CPU plays an H100, as with ARCH=sm_90"
+                                                    : "This run makes no estimates";
+    printf("\n%s.\nlessons/%s/README.md has the table that an H100 gave.\n", why, run->lesson->name);
+}
+
 // The program's exit status.
 static inline int finish_lesson(const Run *run) {
+    if (ON_CPU && run->rows && !estimating.wanted && !inspected()) explain_missing_speeds(run);
     putchar('\n');
     flush_report(run);
     return run->wrong ? EXIT_WRONG : EXIT_SUCCESS;

@@ -7,19 +7,22 @@
 #include <math.h>
 #include <time.h>
 
+#include "estimate.h"
 #include "gpu.h"
 #include "ladder.h"
 
 enum { MOST_SAMPLES = 21, FEWEST_SAMPLES = 3, LARGEST_BATCH = 200 };
 static const double SAMPLE_MS = 1;    // shorter calls are batched, since an event resolves only half a microsecond
 static const double BUDGET_MS = 100;  // sampling stops early when it has taken this long
+static const double LONG_RUN_MS = 5000;  // making an estimate adds little to such a run, so it is not repeated
 
 typedef struct {
     double ms;                // for one call; 0 until the loop ends
+    Estimate estimate;  // on the CPU back end, made during the warm-up
     cudaEvent_t start, stop;  // NULL when the host's clock serves
     double host_start, spent, samples[MOST_SAMPLES];
     int sample_count, batch, calls;
-    bool warm;
+    bool warm, estimates;
 } Timer;
 
 static inline double host_clock_ms(void) {
@@ -43,7 +46,8 @@ static inline double median(double *values, int count) {
 static inline Timer start_timer(Place place) {
     Timer timer = {};
     timer.batch = 1;
-    timer.warm = ON_CPU || inspected();  // there the checked run has been warm-up enough
+    timer.estimates = estimating.wanted && place != ON_HOST;
+    timer.warm = (ON_CPU || inspected()) && !timer.estimates;  // there the checked run has been warm-up enough
     if (place == ON_DEVICE) {
         CHECK(cudaEventCreate(&timer.start));
         CHECK(cudaEventCreate(&timer.stop));
@@ -52,6 +56,7 @@ static inline Timer start_timer(Place place) {
 }
 
 static inline void begin_sample(Timer *timer) {
+    if (timer->estimates && !timer->warm) begin_estimate();
     if (timer->start) CHECK(cudaEventRecord(timer->start));
     timer->host_start = host_clock_ms();
 }
@@ -75,7 +80,11 @@ static inline bool timer_running(Timer *timer) {
     if (timer->calls == timer->batch) {
         double ms = end_sample(timer);
         timer->calls = 0;
-        if (timer->warm) {
+        if (timer->estimates && !timer->warm) {
+            timer->estimate = end_estimate();
+            timer->warm = true;
+            if (ms > LONG_RUN_MS) timer->samples[timer->sample_count++] = ms;
+        } else if (timer->warm) {
             timer->samples[timer->sample_count++] = ms / timer->batch;
             timer->spent += ms;
         } else {

@@ -122,6 +122,7 @@ static Need need(Size size) { return Need{3.0 * size.n, 1.0 * size.n}; }
 int main(int argc, char **argv) {
     Lesson lesson = {"03_malloc", "allocate and free", rungs, COUNT(rungs), "bytes", need};
     set_default_sizes(&lesson, GIB, GIB, 16 * MIB, 64 * KIB);
+    lesson.depends_on_host = true;
     Run run = start_lesson(&lesson, argc, argv);
     size_t bytes = run.size.n;
     void *pattern = host_bytes(bytes), *back = host_bytes(bytes);

@@ -206,6 +206,7 @@ static Need need(Size size) { return Need{4.0 * size.n, 2.0 * size.n}; }
 int main(int argc, char **argv) {
     Lesson lesson = {"04_memcpy", "copy between host and device", rungs, COUNT(rungs), "bytes", need};
     set_default_sizes(&lesson, 256 * MIB, 256 * MIB, 16 * MIB, 64 * KIB);
+    lesson.depends_on_host = true;
     Run run = start_lesson(&lesson, argc, argv);
     Buffers buffers = open_buffers(run.size.n, true);
     Stage stages[MOST_WORKERS];

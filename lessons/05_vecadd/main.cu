@@ -174,7 +174,9 @@ int main(int argc, char **argv) {
         Verdict verdict = run_and_check(rung, job, want);
         Timer timer = start_timer(rung->place);
         while (verdict.right && timer_running(&timer)) rung->run(job);
-        report(&run, rung, verdict, timer.ms, memory_work(&run, 3.0 * bytes));
+        Work work = memory_work(&run, 3.0 * bytes);
+        work.estimate = timer.estimate;
+        report(&run, rung, verdict, timer.ms, work);
         ms[rung->place] = timer.ms;
     }
     if (!ON_CPU && ms[ON_HOST] > 0 && ms[WITH_COPIES] > 0) {

@@ -277,6 +277,7 @@ int main(int argc, char **argv) {
         Timer timer = start_timer(rung->place);
         while (verdict.right && timer_running(&timer)) rung->run(job);
         Work work = memory_work(&run, 2.0 * sizeof(double) * job.n);
+        work.estimate = timer.estimate;
         work.note = format_text("%e, off by %.1e", verdict.result, fabs(verdict.result - want.sum));
         report(&run, rung, verdict, timer.ms, work);
     }

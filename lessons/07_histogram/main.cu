@@ -133,6 +133,7 @@ static void count_file(Run *run, Job job, Count *totals) {
 typedef struct {
     Verdict verdict;
     double ms;
+    Estimate estimate;
 } Score;
 
 static void climb(const Run *run, Job job, Score *scores, Count *totals) {
@@ -155,7 +156,7 @@ static void climb(const Run *run, Job job, Score *scores, Count *totals) {
         Timer timer = start_timer(rung->place);
         while (verdict.right && timer_running(&timer)) rung->run(job);
         verdict.result += scores[r].verdict.result;
-        scores[r] = Score{verdict, scores[r].ms + timer.ms};
+        scores[r] = Score{verdict, scores[r].ms + timer.ms, add_estimates(scores[r].estimate, timer.estimate)};
     }
 }
 
@@ -180,7 +181,7 @@ static void run_ladder(Run *run, Job job, Count *totals) {
     job.host_bytes = (uint8_t *)host_bytes(room);
     job.bytes = (uint8_t *)device_bytes(room);
     Score scores[COUNT(rungs)];
-    for (size_t r = 0; r < COUNT(rungs); r++) scores[r] = Score{right_with(0), 0};
+    for (size_t r = 0; r < COUNT(rungs); r++) scores[r] = Score{right_with(0), 0, {}};
 
     if (run->options.file.path) {
         run->size.n = 0;
@@ -196,9 +197,9 @@ static void run_ladder(Run *run, Job job, Count *totals) {
     }
 
     for (size_t r = 0; r < COUNT(rungs); r++) {
-        if (wanted(run, &rungs[r])) {
-            report(run, &rungs[r], scores[r].verdict, scores[r].ms, memory_work(run, run->size.n));
-        }
+        Work work = memory_work(run, run->size.n);
+        work.estimate = scores[r].estimate;
+        if (wanted(run, &rungs[r])) report(run, &rungs[r], scores[r].verdict, scores[r].ms, work);
     }
     free(job.host_bytes);
     CHECK(cudaFree(job.bytes));

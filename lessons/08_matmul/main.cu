@@ -302,7 +302,7 @@ static void launch_fitted(Job job) {
     if (p.n <= 8 && p.m >= 128) return launch_tiles<64, 8, 32, 4>(job, true);
     if (p.m <= 16 && p.n >= 64) return launch_tiles<8, 128, 16, 4>(job, true);
     if (p.k <= 24) return launch_tiles<32, 64, 8, 4>(job, true);
-    bool is_small = p.m * p.n * (p.k + 16) <= 256 * MIB;
+    bool is_small = p.m * p.n * (p.k + 16) <= job.sms * 2 * MIB;
     if (is_small || p.n <= 32) return launch_tiles<32, 32, 16, 4>(job, true);
     if (p.m <= 32) return launch_tiles<32, 128, 16, 8>(job, true);
     if (count_tiles(p, 128, 64) < count_tiles(p, 64, 128)) return launch_tiles<128, 64, 16, 8>(job, true);
@@ -340,6 +340,7 @@ static void measure(Run *run, const Rung *rung, Job job, Product *product) {
     Timer timer = start_timer(rung->place);
     while (verdict.right && timer_running(&timer)) rung->run(job);
     Work work = product_work(run->size, run->gpu.peak_gflop_per_s, error);
+    work.estimate = timer.estimate;
     if (job.p.m < whole.m) work.note = format_text("error %.1e, first %zu rows only", error, job.p.m);
     report(run, rung, verdict, timer.ms, work);
     run->size = whole;

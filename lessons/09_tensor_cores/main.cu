@@ -736,6 +736,7 @@ static void measure(Run *run, const Rung *rung, Job job, Product *product) {
     Timer timer = start_timer(rung->place);
     while (verdict.right && timer_running(&timer)) rung->run(job);
     Work work = product_work(run->size, 0, error);  // no CUDA call reports the tensor cores' limit
+    work.estimate = timer.estimate;
     if (halves) work.note = format_text("error %.1e: NOT float32-accurate", error);
     report(run, rung, verdict, timer.ms, work);
 }

@@ -78,8 +78,8 @@ static double serve(struct model *model, struct instruction *access, double bloc
     model->facts.l2_bytes += weight * sectors * SECTOR;
     // With few SMs at work, each is held back only by its own link to L2.
     double ticks = l2_ticks(access, sectors, lines_asked) * fmax(L2_ALONE, model->sms / cpu_properties()->multiProcessorCount);
-    double useful = fmin(1, access->lanes * access->size / fmax(1, sectors * SECTOR));
-    cpu_blame(model, L2, PLAIN_WORK, access->op, cpu_us_of(model, weight * ticks * useful));
+    double useful = step->kind == ATOMIC ? 1 : fmin(1, access->lanes * access->size / fmax(1, sectors * SECTOR));
+    cpu_blame(model, L2, step->kind == ATOMIC ? COLLISIONS : PLAIN_WORK, access->op, cpu_us_of(model, weight * ticks * useful));
     cpu_blame(model, L2, SCATTERED, access->op, cpu_us_of(model, weight * ticks * (1 - useful)));
     return ticks * access->times;
 }

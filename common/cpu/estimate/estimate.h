@@ -122,6 +122,7 @@ enum cause {
     COLLISIONS,
     CONSTANT_SPREAD,
     WAITING_FOR_LOADS,
+    WAITING_AT_BARRIERS,
     CAUSES
 };
 
@@ -137,6 +138,7 @@ struct facts {
 struct model {
     struct sample sample;
     bool fills_gpu;  // it is taken to be one of many such launches, which keep every SM full
+    double growth;  // how many times larger its arrays are then taken to be
     double stretch;  // how many times longer its loops over the data are taken to be
     int registers;
     double resident, blocks_an_sm, sms;  // blocks that an SM holds at once, and gets in all; SMs that have any
@@ -242,6 +244,7 @@ struct kernel_total {
     struct facts facts;
     struct estimate longest;  // of its launches
     dim3 grid, block;         // of that one
+    const char *launch_site;
     bool shapes_differ, is_sampled;
     struct map blame;
 };

@@ -21,7 +21,7 @@ struct cost cpu_cost_of(enum gpu_operation operation) {
 
 static enum cause cause_of(const struct instruction *instruction, struct cost cost) {
     enum gpu_operation operation = instruction->operation;
-    if (cost.unit == DOUBLES) return DOUBLE_PRECISION;
+    if (cost.unit == DOUBLES || instruction->is_double) return DOUBLE_PRECISION;
     if (operation == OP_divide || (operation >= OP_divide_signed && operation <= OP_divide_large))
         return DIVISIONS;
     if (operation >= OP_sqrtf && operation <= OP_fmodf) return SLOW_FUNCTIONS;

@@ -34,6 +34,7 @@ static void add_launch(const struct sample *sample) {
     add_facts(&total->facts, &estimate.facts);
     if (estimate.us <= total->longest.us) return;
     total->longest = estimate;
+    total->launch_site = launch->operation.site;
     total->grid = launch->grid;
     total->block = launch->block;
 }

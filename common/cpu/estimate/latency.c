@@ -41,7 +41,7 @@ static void catch_up(struct model *model, double weight, struct clock *clock, co
     double times = (clock->awaited ? clock->awaited : at)->times;
     clock->elapsed += times * waited + at->times * (clock->slots + extra);
     if (clock->awaited) cpu_blame(model, LATENCY, WAITING_FOR_LOADS, clock->awaited->op, weight * times * waited);
-    cpu_blame(model, LATENCY, PLAIN_WORK, at->op, weight * at->times * (advance - (clock->awaited ? waited : 0)));
+    cpu_blame(model, LATENCY, at->operation == OP_barrier ? WAITING_AT_BARRIERS : PLAIN_WORK, at->op, weight * at->times * (advance - (clock->awaited ? waited : 0)));
     clock->floor += advance;
     clock->slots = 0;
     clock->awaited = NULL;

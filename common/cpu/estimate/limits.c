@@ -80,7 +80,7 @@ struct estimate cpu_estimate(const struct sample *sample, const struct filling *
     struct estimate estimate = {0};
     double sms = cpu_properties()->multiProcessorCount, blocks = (double)sample->launch->blocks;
     double room = room_for(sample, &estimate);
-    struct model model = {*sample, filling != NULL, 1, estimate.registers, room, ceil(blocks / sms), fmin(blocks, sms), .blame = blame};
+    struct model model = {*sample, filling != NULL, filling ? filling->growth : 1, 1, estimate.registers, room, ceil(blocks / sms), fmin(blocks, sms), .blame = blame};
     bool keeps_grid = !filling || cpu_stretch_loops(&model, filling);
     if (keeps_grid) {
         hold_back(&estimate, &model.resident, model.blocks_an_sm, BY_GRID);

@@ -75,8 +75,8 @@ void cpu_note_sectors(const struct instruction *access, double weight, uintptr_t
     flow->highest = larger(flow->highest, line);
 }
 
-static void find_what_is_used(struct flow *flow, double share) {
-    double span = (double)(flow->highest - flow->lowest + 1) * share;
+static void find_what_is_used(struct flow *flow) {
+    double span = (double)(flow->highest - flow->lowest + 1);
     flow->used = (struct amount){fmin(flow->first.lines, span), fmin(flow->first.bursts, span * LINE / BURST),
                                  fmin(flow->first.sectors, span * LINE / SECTOR)};
 }
@@ -92,13 +92,13 @@ static bool is_used_again(const struct traffic *traffic) {
 }
 
 // The smaller an array that is used again, the more often each of its lines is, and the surer it is of a place.
-static void share_out_l2(void) {
+static void share_out_l2(double growth) {
     FOR_EACH_RECORD(struct traffic, traffic, &traffic_by_region) {
         double rivals = bytes_used(traffic);
         FOR_EACH_RECORD(struct traffic, other, &traffic_by_region) {
             if (other != traffic && is_used_again(other)) rivals += fmin(bytes_used(other), bytes_used(traffic));
         }
-        traffic->missing = fmax(0, 1 - L2_HOLDS_MB * 1e6 / rivals);
+        traffic->missing = fmax(0, 1 - L2_HOLDS_MB * 1e6 / (rivals * growth));
     }
 }
 
@@ -129,10 +129,10 @@ static void charge_flow(struct model *model, const struct flow *flow, double us,
 void cpu_charge_memory(struct model *model) {
     double all_written = 0;
     FOR_EACH_RECORD(struct traffic, traffic, &traffic_by_region) {
-        for (int writes = 0; writes < 2; writes++) find_what_is_used(&traffic->flows[writes], 1);
+        for (int writes = 0; writes < 2; writes++) find_what_is_used(&traffic->flows[writes]);
         all_written += traffic->flows[true].used.lines * LINE;
     }
-    share_out_l2();
+    share_out_l2(model->growth);
     double leaving = model->fills_gpu ? 1 : fmax(0, 1 - UNWRITTEN_MB * 1e6 / fmax(all_written, 1));
     FOR_EACH_RECORD(struct traffic, traffic, &traffic_by_region) {
         const struct flow *reads = &traffic->flows[false], *writes = &traffic->flows[true];

@@ -103,7 +103,7 @@ void cpu_publish_requests(const struct sample *sample) {
             struct touch lanes[WARP];
             struct price price = price_of(access, lanes);
             struct request request = {sample->launch->kernel, access->op->address, space_of(access->step), access->step->kind,
-                                      .lanes = access->step->lanes, price.cost, price.ideal, (uintptr_t)access->op, price.in_a_row,
+                                      .lanes = access->step->lanes, price.cost, price.ideal, (uintptr_t)access->op, price.waste, price.in_a_row,
                                       block->weight * access->times};
             PUBLISH(request, &request);
         }

@@ -47,6 +47,8 @@ void cpu_time_operation(const struct operation *operation, const struct sample *
     place(&when_full, SMS, operation, cpu_estimate(sample, &filling, NULL).us);
 }
 
+bool cuda_cpu_can_estimate(void) { return plays_h100(); }
+
 void cuda_cpu_begin_estimate(double growth, bool loops_grow) {
     cudaDeviceSynchronize();
     as_it_is = when_full = (struct timeline){0};

@@ -25,11 +25,12 @@ static bool insert(struct set *set, uint64_t number) {
 static struct price price_global(const struct touch *lanes) {
     struct set sectors, addresses;
     sectors.count = addresses.count = addresses.largest = 0;
-    unsigned bytes = 0;
+    unsigned bytes = 0, lanes_bytes = 0;
     unsigned repeats = 0;
     uint64_t lowest = UINT64_MAX;
     for (unsigned lane = 0; lane < WARP; lane++) {
         if (!lanes[lane].size) continue;
+        lanes_bytes += lanes[lane].size;
         lowest = smaller(lowest, lanes[lane].address);
         bool is_new = insert(&addresses, lanes[lane].address);
         if (is_new) insert(&sectors, lanes[lane].address / SECTOR);
@@ -37,7 +38,8 @@ static struct price price_global(const struct touch *lanes) {
         repeats += !is_new && lanes[lane].alone;
     }
     bool in_a_row = !repeats && addresses.largest - lowest < bytes;
-    return (struct price){sectors.count + repeats, round_up(bytes, SECTOR) / SECTOR, in_a_row};
+    unsigned cost = sectors.count + repeats, usual = round_up(lanes_bytes, SECTOR) / SECTOR;
+    return (struct price){cost, round_up(bytes, SECTOR) / SECTOR, larger(cost, usual) - usual, in_a_row};
 }
 
 // Constant memory serves one address a pass.
@@ -47,7 +49,7 @@ static struct price price_constant(const struct touch *lanes) {
     for (unsigned lane = 0; lane < WARP; lane++) {
         if (lanes[lane].size) insert(&addresses, lanes[lane].address);
     }
-    return (struct price){addresses.count, 1};
+    return (struct price){addresses.count, 1, addresses.count - 1};
 }
 
 // A pass serves one word from each bank. Lanes that want the same word share it.
@@ -84,6 +86,7 @@ static struct price price_shared(const struct touch *lanes, enum access_kind kin
         price.cost += passes;
         price.ideal += passes > 0;
     }
+    price.waste = price.cost - price.ideal;
     return price;
 }
 

@@ -1,6 +1,7 @@
 // What the profile's files share. It knows the runtime only through events.h.
 //
-// requests.c gathers the lanes' accesses into requests, prices them and publishes them. table.c adds them up.
+// In a checking build, requests.c gathers the lanes' accesses into requests, prices them and publishes them. In a profiling
+// build ../estimate does. counts.c adds them up by line, and table.c prints that.
 #pragma once
 #include "cuda_cpu/events.h"
 
@@ -19,6 +20,7 @@ struct touch {
 
 struct price {
     unsigned cost, ideal;
+    unsigned waste;  // the cost beyond what as many lanes would take if each had the next element
     bool in_a_row;
 };
 struct price cpu_price(const struct touch *lanes, enum cuda_cpu_space space, enum access_kind kind);
@@ -28,8 +30,23 @@ static inline size_t cpu_piece_size(const struct access *access) {
     return access->shape == AT_ONCE ? access->size : access->size % 4 == 0 ? 4 : access->size % 2 == 0 ? 2 : 1;
 }
 
-// table.c
+// counts.c, table.c
 
+struct row {
+    const struct cuda_cpu_kernel *kernel;
+    const char *file;
+    int line;
+    enum cuda_cpu_space space;
+    enum access_kind kind;
+    double requests, cost, ideal;
+    double waste, waste_in_rows;  // the second is the part that is due only to where a row starts
+    size_t kernel_order;
+    uint64_t fingerprint;  // of all the addresses, in order
+};
+size_t cpu_count_by_line(const struct row **rows);  // once the program has ended
+static inline const char *access_name(enum access_kind kind) { return kind == ATOMIC ? "atomic" : kind == WRITE ? "write" : "read"; }
+void cpu_print_lines(const struct cuda_cpu_kernel *kernel);
+const char *cpu_short_place(struct source_line where);  // "main.cu:30", until the next call
 void cpu_write_field(FILE *out, const char *text);  // of a CSV row, with its comma
 
 // One instruction of one kernel, in one kind of memory. It begins whatever is kept for each.

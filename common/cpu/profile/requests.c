@@ -100,7 +100,7 @@ static void publish_request(const struct source *source, const struct touch *lan
                               price.cost,
                               price.ideal,
                               0,
-                              price.in_a_row,
+                              price.waste, price.in_a_row,
                               1};
     for (unsigned lane = 0; lane < WARP; lane++) {
         request.lanes |= (unsigned)(lanes[lane].size != 0) << lane;

@@ -12,6 +12,8 @@ struct cuda_cpu_estimate {
     double full_ms;  // as its share of a job that keeps the GPU full
 };
 
+bool cuda_cpu_can_estimate(void);  // false if the CPU is playing another GPU
+
 // That job has `growth` times the data. If `loops_grow`, every kernel's loops are that much longer in it; otherwise only
 // grid-stride loops are. Both calls wait for the device.
 void cuda_cpu_begin_estimate(double growth, bool loops_grow);

@@ -48,6 +48,7 @@ static void limit_cpu_run(Stage stage, double timeout) {
     unsetenv("CUDA_CPU_SMS");
     unsetenv("CUDA_CPU_PROFILE");
     unsetenv("CUDA_CPU_COUNTS");
+    unsetenv("CUDA_CPU_ESTIMATES");
 }
 
 // LAUNCH is a command line, as it is for `make run`.

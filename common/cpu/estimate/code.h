@@ -61,7 +61,6 @@ struct op {
 // A call that tells of a basic block, or of an access.
 struct site {
     uint32_t op, number;
-    bool is_hidden;   // inside a function that is one step on a GPU
     bool tests_loop;  // its branch decides whether a loop goes round again
     bool is_open;  // it heads a loop that has been seen to end on a test which no compiler could decide
     // Of basic blocks: an order in which each comes before those that follow from it, and each loop is one stretch.
@@ -84,7 +83,15 @@ struct bridge {
 extern struct op *cpu_ops;
 extern size_t cpu_op_count, cpu_site_count;
 void cpu_read_code(void);  // the first time that it is called
-struct site *cpu_site_at(const char *address);
+extern struct site_index {
+    const char *start;
+    size_t size;
+    uint32_t *ops;  // for each byte of the code
+} cpu_sites;
+// Its op; or 0 if it is inside a function that is one step on a GPU.
+static inline uint32_t cpu_site_at(const char *address) {
+    return within(address, cpu_sites.start, cpu_sites.size) ? cpu_sites.ops[address - cpu_sites.start] : 0;
+}
 struct op *cpu_add_op(enum action action, int bytes, int out, int first, int second, int64_t number);
 
 // x86.c, arm.c. Each turns one line of objdump's into ops.

@@ -4,16 +4,15 @@
 
 #include "code.h"
 
-enum { MOST_OPERANDS = 6 };
+enum { MOST_OPERANDS = 6, LONGEST_INSTRUCTION = 15 };
 
 struct op *cpu_ops;
 size_t cpu_op_count, cpu_site_count;
+struct site_index cpu_sites;
 
 static LIST(struct op) ops;
 static LIST(struct function { uint32_t first_op; bool is_hidden; }) functions;
 static const char *instruction_address;
-static struct site **sites_by_offset;
-static const char *code_start;
 
 struct op *cpu_add_op(enum action action, int bytes, int out, int first, int second, int64_t number) {
     APPEND(ops, (struct op){action, bytes, out, {first, second, NO_SLOT}, 0, number, instruction_address});
@@ -82,15 +81,16 @@ static uint32_t op_at(const char *address) {
             high = middle;
         }
     }
-    return low < ops.count && address >= code_start ? low : 0;
+    return low < ops.count && address >= cpu_sites.start ? low : 0;
 }
 
 // A site is the last byte of its call, which is 5 bytes long on x86-64 and 4 on Arm.
 static void add_site(uint32_t number, struct function function) {
     struct op *op = &ops.items[number];
     op->site = cpu_allocate(sizeof *op->site);
-    *op->site = (struct site){number, cpu_site_count++, function.is_hidden, .function = function.first_op};
-    sites_by_offset[op->address - code_start + 3] = sites_by_offset[op->address - code_start + 4] = op->site;
+    *op->site = (struct site){number, cpu_site_count++, .function = function.first_op};
+    uint32_t *entries = &cpu_sites.ops[op->address - cpu_sites.start];
+    if (!function.is_hidden) entries[3] = entries[4] = number;
 }
 
 static void link_function(struct function function, uint32_t end, uintptr_t load_address) {
@@ -118,16 +118,11 @@ void cpu_read_code(void) {
 
     cpu_ops = ops.items;
     cpu_op_count = ops.count;
-    code_start = cpu_ops[1].address;
-    sites_by_offset = cpu_allocate((cpu_ops[ops.count - 1].address - code_start + 16) * sizeof(struct site *));
+    cpu_sites.start = cpu_ops[1].address;
+    cpu_sites.size = cpu_ops[ops.count - 1].address - cpu_sites.start + LONGEST_INSTRUCTION;
+    cpu_sites.ops = cpu_allocate(cpu_sites.size * sizeof *cpu_sites.ops);
     FOR_EACH(function, functions) {
         bool is_last = function + 1 == functions.items + functions.count;
         link_function(*function, is_last ? ops.count : function[1].first_op, load_address);
     }
-}
-
-struct site *cpu_site_at(const char *address) {
-    return within(address, code_start, cpu_ops[cpu_op_count - 1].address + 16 - code_start)
-               ? sites_by_offset[address - code_start]
-               : NULL;
 }

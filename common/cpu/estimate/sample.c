@@ -2,7 +2,7 @@
 // others are cut into equal stretches, and one block stands for each. The less block 0 did, the more there are.
 #include "estimate.h"
 
-enum { MOST_STRETCHES = 256, FEWEST_STRETCHES = 8, BULK_WANTED = 200000 };
+enum { MOST_STRETCHES = 256, FEWEST_STRETCHES = 8, BULK_WANTED = 100000 };
 
 bool cpu_estimating;
 __thread struct traced_block *cpu_traced_block;

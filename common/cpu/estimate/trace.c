@@ -5,18 +5,19 @@
 
 // A lane lets the others catch up after so many events. A warp's steps are all kept up to a point, and then only the
 // first few at each site, with the rest counted.
-enum { LONGEST_LOG = 1 << 13, BULK_KEPT = 1 << 13, KEPT_LATER = 16 };
+enum { LONGEST_LOG = 1000, BULK_KEPT = 1 << 13, KEPT_LATER = 16 };
 
 struct event {
-    struct site *site;
     uintptr_t address;  // for a basic block, how deep the stack is
-    uint8_t size, kind, atomic_function;  // the size of a basic block is 0
-    bool is_real, adds_one;
+    uint32_t site;      // its op
+    struct details {
+        uint8_t size, kind, atomic_function;  // the size of a basic block is 0
+        bool is_real : 1, adds_one : 1;
+    } is;
 };
 
 struct lane {
     LIST(struct event) log;
-    size_t next;
 };
 
 struct thread_state {
@@ -31,25 +32,25 @@ struct tally {
 };
 
 static __thread struct lane lanes[WARP];
+static __thread const struct event *next_events[WARP];  // while the logs are being joined
 static __thread struct thread_state *threads;
 
 static void begin_block(void) {
     if (cpu_block.fate != BLOCK_IS_TRACED) return;
     if (!threads) threads = cpu_allocate(MAX_THREADS * sizeof *threads);
     memset(threads, 0, cpu_block.launch->threads * sizeof *threads);
-    for (unsigned lane = 0; lane < WARP; lane++) lanes[lane].log.count = lanes[lane].next = 0;
+    for (unsigned lane = 0; lane < WARP; lane++) lanes[lane].log.count = 0;
 }
 
-static void log_event(struct event event) {
-    if (!event.site || event.site->is_hidden || threads[cpu_block.current].is_spinning) return;
+static inline void log_event(const char *at, uintptr_t address, struct details details) {
+    uint32_t site = cpu_site_at(at);
+    if (!site || threads[cpu_block.current].is_spinning) return;
     struct lane *lane = &lanes[cpu_block.current % WARP];
-    APPEND(lane->log, event);
+    APPEND(lane->log, (struct event){address, site, details});
     if (lane->log.count >= LONGEST_LOG) cpu_yield_to_warp();
 }
 
-static void log_block(const char *site, const char *frame) {
-    log_event((struct event){cpu_site_at(site), cpu_block.stack_top - frame});
-}
+static void log_block(const char *site, const char *frame) { log_event(site, cpu_block.stack_top - frame, (struct details){0}); }
 
 // How long a thread waits for another depends on the CPU's cores, and says nothing about a GPU. So that is left out.
 static void note_polling(uintptr_t address) {
@@ -63,35 +64,34 @@ static void log_access(const struct access *access) {
     size_t piece = cpu_piece_size(access);
     note_polling(access->kind == VOLATILE_READ ? (uintptr_t)access->address : 0);
     for (size_t done = 0; done < access->size; done += piece)
-        log_event((struct event){cpu_site_at(access->site), (uintptr_t)access->address + done, piece, access->kind});
+        log_event(access->site, (uintptr_t)access->address + done, (struct details){piece, access->kind});
 }
 
 static void log_atomic(const struct atomic *atomic) {
     const struct access *access = &atomic->access;
     bool may_be_waiting = atomic->after == atomic->before && atomic->function != CUDA_CPU_SETTLE && !atomic->is_real;
     note_polling(may_be_waiting ? (uintptr_t)access->address : 0);
-    log_event((struct event){cpu_site_at(access->site), (uintptr_t)access->address, access->size, ATOMIC, atomic->function,
+    log_event(access->site, (uintptr_t)access->address, (struct details){access->size, ATOMIC, atomic->function,
                              atomic->is_real, atomic->after == atomic->before + 1});
 }
 
-static const struct event *next_event(unsigned lane) { return &lanes[lane].log.items[lanes[lane].next]; }
+static const struct event *next_event(unsigned lane) { return next_events[lane]; }
 static struct thread_state *thread_of(unsigned lane) { return &threads[cpu_block.current_warp * WARP + lane]; }
 
 // The lowest goes first: an access, then the deepest call, then by rank. A lane that has gone round a loop waits at its end.
 static uint64_t place_in_line(unsigned lane) {
     const struct event *event = next_event(lane);
     const struct thread_state *thread = thread_of(lane);
-    if (event->size) return event->site->op;
-    bool goes_round = event->site->loop_end && thread->depth == event->address && thread->block->rank >= event->site->rank;
-    return (uint64_t)(INT32_MAX - event->address) << 32 | (goes_round ? event->site->loop_end : event->site->rank);
+    if (event->is.size) return event->site;
+    const struct site *site = cpu_ops[event->site].site;
+    bool goes_round = site->loop_end && thread->depth == event->address && thread->block->rank >= site->rank;
+    return (uint64_t)(INT32_MAX - event->address) << 32 | (goes_round ? site->loop_end : site->rank);
 }
 
 static unsigned lanes_that_go_next(unsigned waiting) {
     const struct event *first = next_event(__builtin_ctz(waiting));
     unsigned same = 0;
-    FOR_EACH_LANE(lane, waiting) {
-        same |= (unsigned)(next_event(lane)->site == first->site && next_event(lane)->kind == first->kind) << lane;
-    }
+    FOR_EACH_LANE(lane, waiting) same |= (unsigned)(next_event(lane)->site == first->site) << lane;
     if (same == waiting) return same;
     uint64_t lowest = UINT64_MAX;
     FOR_EACH_LANE(lane, waiting) {
@@ -129,7 +129,7 @@ static void add_access(struct traced_warp *warp, struct step step, const struct 
     FOR_EACH_LANE(lane, step.lanes) {
         const struct event *event = next_event(lane);
         offsets[lane] = (int32_t)(event->address - first->address);
-        step.adds_one &= event->adds_one;
+        step.adds_one &= event->is.adds_one;
         lines += event->address / LINE != last_line;
         last_line = event->address / LINE;
     }
@@ -138,21 +138,21 @@ static void add_access(struct traced_warp *warp, struct step step, const struct 
     if (!step.region || !is_kept(warp, step.site)) return;
     step.address = first->address;
     step.offsets = keep_pattern(warp, offsets);
-    step.size = first->size;
-    step.kind = first->kind == ATOMIC ? ATOMIC : is_write(first->kind) ? WRITE : READ;
-    step.is_volatile = first->kind == VOLATILE_READ || first->kind == VOLATILE_WRITE;
-    step.atomic_function = first->atomic_function;
-    step.is_real = first->is_real;
+    step.size = first->is.size;
+    step.kind = first->is.kind == ATOMIC ? ATOMIC : is_write(first->is.kind) ? WRITE : READ;
+    step.is_volatile = first->is.kind == VOLATILE_READ || first->is.kind == VOLATILE_WRITE;
+    step.atomic_function = first->is.atomic_function;
+    step.is_real = first->is.is_real;
     APPEND(warp->steps, step);
 }
 
 static void add_step(struct traced_warp *warp, unsigned group) {
     const struct event *first = next_event(__builtin_ctz(group));
-    struct step step = {first->site, thread_of(__builtin_ctz(group))->block, group, 1};
+    struct step step = {cpu_ops[first->site].site, thread_of(__builtin_ctz(group))->block, group, 1};
     warp->bulk++;
-    if (first->size) return add_access(warp, step, first);
+    if (first->is.size) return add_access(warp, step, first);
     FOR_EACH_LANE(lane, group) {
-        thread_of(lane)->block = first->site;
+        thread_of(lane)->block = step.site;
         thread_of(lane)->depth = first->address;
     }
     if (is_kept(warp, step.site)) APPEND(warp->steps, step);
@@ -162,16 +162,22 @@ static void add_step(struct traced_warp *warp, unsigned group) {
 static void join_lanes(void) {
     if (cpu_block.fate != BLOCK_IS_TRACED) return;
     unsigned waiting = 0, yielding = cpu_block.warps[cpu_block.current_warp].yielding;
-    for (unsigned lane = 0; lane < WARP; lane++) waiting |= (unsigned)(lanes[lane].log.count > 0) << lane;
+    const struct event *ends[WARP];
+    for (unsigned lane = 0; lane < WARP; lane++) {
+        next_events[lane] = lanes[lane].log.items;
+        ends[lane] = next_events[lane] + lanes[lane].log.count;
+        waiting |= (unsigned)(lanes[lane].log.count > 0) << lane;
+    }
     while (waiting && !(yielding & ~waiting)) {
         unsigned group = lanes_that_go_next(waiting);
         add_step(&cpu_traced_block->warps[cpu_block.current_warp], group);
-        FOR_EACH_LANE(lane, group) waiting &= ~((unsigned)(++lanes[lane].next == lanes[lane].log.count) << lane);
+        FOR_EACH_LANE(lane, group) {
+            if (++next_events[lane] == ends[lane]) waiting &= ~(1U << lane);
+        }
     }
-    for (struct lane *lane = lanes; lane < lanes + WARP; lane++) {
-        lane->log.count -= lane->next;
-        if (lane->log.count) memmove(lane->log.items, lane->log.items + lane->next, lane->log.count * sizeof(struct event));
-        lane->next = 0;
+    for (unsigned lane = 0; lane < WARP; lane++) {
+        lanes[lane].log.count = ends[lane] - next_events[lane];
+        if (lanes[lane].log.count) memmove(lanes[lane].log.items, next_events[lane], lanes[lane].log.count * sizeof(struct event));
     }
 }
 

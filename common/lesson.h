@@ -3,7 +3,7 @@
 
 // Bare nvcc leaves host code unoptimised, which would slow the CPU rungs tenfold and flatter the GPU. nvcc does not
 // know this pragma (that is its warning 1675), but passes it on to g++.
-#if defined(__NVCC__) && !defined(__OPTIMIZE__) && !defined(__clang__)
+#if defined(__NVCC__) && !defined(__OPTIMIZE__) && !defined(__clang__) && !defined(CUDA_ON_CPU)
 #pragma nv_diag_suppress 1675
 #pragma GCC optimize("O3,inline")
 #define HOST_OPTIMISED 1

@@ -25,7 +25,7 @@ void cpu_forget_accesses(void) {
 
 // A store may change what was loaded before, for all that the compiler knows.
 static void forget_loads_under(const struct step *store) {
-    bool may_alias = is_global(store) && !(cpu_cursor.traits & CUDA_CPU_HAS_RESTRICT);
+    bool may_alias = is_global(store) && !(cpu_cursor.kernel->traits & CUDA_CPU_HAS_RESTRICT);
     for (size_t i = larger(first_recent + REMEMBERED, recent_count) - REMEMBERED; i < recent_count; i++) {
         const struct step *earlier = instruction_of(recent[i % REMEMBERED].result)->step;
         if (earlier && earlier->kind == READ && (earlier->region == store->region || (may_alias && is_global(earlier))))
@@ -42,7 +42,7 @@ static unsigned merged_size(const struct instruction *earlier, const struct step
     if (size == step->size && step->kind == WRITE) return 0;
     if (memcmp(first->offsets, step->offsets, WARP * sizeof *step->offsets) != 0) return 0;
     if (size == earlier->size) return size;
-    if (is_global(step) && !(cpu_cursor.traits & CUDA_CPU_HAS_WIDE_TYPES)) return 0;
+    if (is_global(step) && !(cpu_cursor.kernel->traits & CUDA_CPU_HAS_WIDE_TYPES)) return 0;
     FOR_EACH_LANE(lane, step->lanes) {
         if (step->offsets[lane] % (int)size) return 0;
     }

@@ -52,7 +52,6 @@ static const char *const cures[LIMITS][CAUSES] = {
         [PLAIN_WORK] = "Every value is fetched again for each use, so have each thread keep values in registers and use them several times.",
         [BANK_CONFLICTS] = "Lanes queue for the same bank of shared memory, so pad each row by one, or give neighbouring lanes neighbouring words.",
         [SCATTERED] = "A warp's lanes are in many different lines of memory, so have neighbouring threads use neighbouring elements.",
-        [LOCAL_MEMORY] = "An array that is indexed at run time cannot stay in registers, so index it only by the counters of fixed loops.",
         [COLLISIONS] = "Lanes take turns at these atomics, so spread them over more copies, or add up within the warp first.",
         [CONSTANT_SPREAD] = "Constant memory serves one address at a time, so put a table that lanes index differently in shared memory.",
     },
@@ -89,10 +88,15 @@ static const char *cure_for_launch(const struct kernel_total *total, enum limit 
                                                    : "An SM holds only 32 blocks, which is too few warps to fill each other's waits, so make them larger.";
 }
 
+static const char *cure_for(enum limit limit, enum cause cause) {
+    if (cause == LOCAL_MEMORY) return "An array that is indexed at run time cannot stay in registers, so index it only by the counters of fixed loops.";
+    return cures[limit][cause];
+}
+
 void cpu_print_advice(const struct kernel_total *total) {
     enum limit limit = cpu_nearest_limit(total->limits);
     enum cause cause = main_cause(total, limit);
     const char *cure = cure_for_launch(total, limit);
     struct source_line where = cure ? cpu_source_line(total->launch_site) : main_line(total, limit, cause);
-    printf("  %s%s%s\n", where.file ? cpu_short_place(where) : "", where.file ? ": " : "", cure ? cure : cures[limit][cause]);
+    printf("  %s%s%s\n", where.file ? cpu_short_place(where) : "", where.file ? ": " : "", cure ? cure : cure_for(limit, cause));
 }

@@ -49,11 +49,12 @@ static enum level reach_l2(const struct instruction *access, double weight, stru
     return missing & ~partners ? FIRST_USE : IN_L2;
 }
 
-static double l2_ticks(const struct instruction *access, int sectors, int lines_asked) {
-    enum access_kind kind = access->step->kind;
-    if (kind == ATOMIC) return cpu_atomic_turns(access) * L2_ATOMIC_TICKS;
-    if (kind == WRITE) return fmax(sectors * L2_WRITE_SECTOR_TICKS, lines_asked * L2_WRITE_LINE_TICKS);
-    return fmax(sectors * L2_READ_SECTOR_TICKS, lines_asked * L2_READ_LINE_TICKS);
+// With few SMs at work, each is held back only by its own link to L2.
+double cpu_l2_ticks(const struct model *model, enum access_kind kind, double sectors, double lines_asked) {
+    double ticks = kind == ATOMIC  ? sectors * L2_ATOMIC_TICKS
+                   : kind == WRITE ? fmax(sectors * L2_WRITE_SECTOR_TICKS, lines_asked * L2_WRITE_LINE_TICKS)
+                                   : fmax(sectors * L2_READ_SECTOR_TICKS, lines_asked * L2_READ_LINE_TICKS);
+    return ticks * fmax(L2_ALONE, model->sms / H100_SMS);
 }
 
 // Stores, atomics and volatile loads go straight to L2. Returns the ticks of L2's that the request takes.
@@ -76,8 +77,7 @@ static double serve(struct model *model, struct instruction *access, double bloc
     }
     cpu_note_request(access, weight, sectors);
     model->facts.l2_bytes += weight * sectors * SECTOR;
-    // With few SMs at work, each is held back only by its own link to L2.
-    double ticks = l2_ticks(access, sectors, lines_asked) * fmax(L2_ALONE, model->sms / cpu_properties()->multiProcessorCount);
+    double ticks = cpu_l2_ticks(model, step->kind, step->kind == ATOMIC ? cpu_atomic_turns(access) : sectors, lines_asked);
     double useful = step->kind == ATOMIC ? 1 : fmin(1, access->lanes * access->size / fmax(1, sectors * SECTOR));
     cpu_blame(model, L2, step->kind == ATOMIC ? COLLISIONS : PLAIN_WORK, access->op, cpu_us_of(model, weight * ticks * useful));
     cpu_blame(model, L2, SCATTERED, access->op, cpu_us_of(model, weight * ticks * (1 - useful)));
@@ -115,11 +115,16 @@ static void run_wave(struct model *model, struct traced_block *blocks, size_t co
     free(ticks);
 }
 
+// L1 has what shared memory leaves.
+double cpu_l1_bytes(const struct model *model) {
+    const struct launch *launch = model->sample.launch;
+    return L1_AND_SHARED_BYTES - model->resident * (double)(launch->kernel->shared_bytes + launch->dynamic_shared);
+}
+
 void cpu_charge_caches(struct model *model) {
     const struct sample *sample = &model->sample;
-    double shared_bytes = model->resident * (double)(sample->launch->kernel->shared_bytes + sample->launch->dynamic_shared);
     double share = fmin(1, (double)sample->count / model->resident);  // of an SM's blocks, that the sample has
-    l1 = (struct cache){fmax(L1_AND_SHARED_BYTES - shared_bytes, 16 << 10) / LINE * share};
+    l1 = (struct cache){cpu_l1_bytes(model) / LINE * share};
     l2 = (struct cache){L2_HOLDS_MB * 1e6 / LINE / model->sms * share};
     round_now = 1;
     cpu_begin_traffic();

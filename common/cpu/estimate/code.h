@@ -56,6 +56,8 @@ struct op {
     const char *address;
     const struct callee *callee;
     struct site *site;  // of a call that can report something
+    uint8_t local_use;  // see variables.c
+    uint32_t last_sum;  // see values.c
 };
 
 // A call that tells of a basic block, or of an access.
@@ -70,6 +72,8 @@ struct site {
     LIST(struct site *) next;
     LIST(struct bridge) bridges;
     int visit;
+    uint32_t parted_in;  // which warp
+    struct value *parting;  // the registers at its end, when the lanes last parted there
 };
 
 // The ops that run between the end of one basic block and the site of the next.

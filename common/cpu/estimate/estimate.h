@@ -34,6 +34,7 @@ struct traced_warp {
     LIST(struct step) steps;
     LIST(int32_t *) patterns;  // which the steps' offsets point to
     size_t bulk;               // of all its steps, kept or not: a scattered access counts as several
+    size_t unbroken;  // how many steps came before the first that was dropped, if any was
     struct tally *tallies;     // for each site, once steps have begun to be dropped
     LIST(struct instruction) instructions;
 };
@@ -48,7 +49,7 @@ struct sample {
     struct traced_block *blocks;
     size_t count;
     unsigned warps;  // in each
-    int registers;  // that a thread needs: a guess
+    int registers, local_bytes;  // that a thread needs: guesses
     bool is_whole;   // every step of every block is there
 };
 
@@ -72,7 +73,8 @@ enum gpu_operation {
     OP_nothing,  // a value that costs nothing, and is ready when its inputs are
     OP_fetch,    // of threadIdx or an argument
     OP_access,
-    OP_local_access,
+    OP_local_load,
+    OP_local_store,
     OP_stored,  // the value that the last store needs
     OP_unrolled,  // the end of a turn that nvcc has joined to the next
     OP_branch,
@@ -102,7 +104,7 @@ struct instruction {
     float passes;       // through L1 or shared memory
 };
 
-int cpu_translate(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel);  // returns a guess at its registers
+void cpu_translate(struct sample *sample);
 
 // The limits
 
@@ -145,6 +147,7 @@ struct model {
     double ticks[LIMITS];                // for the limits that each SM has to itself
     double heaviest[LIMITS];             // the same, for the block that has most
     double us[LIMITS];
+    double local_wait;
     struct facts facts;
     struct map *blame;  // may be null
 };
@@ -175,6 +178,9 @@ void cpu_publish_requests(const struct sample *sample);
 int cpu_atomic_turns(const struct instruction *access);  // atomics.c: that L2 takes over it
 int cpu_most_on_one_address(const struct step *step, unsigned lanes);
 void cpu_charge_caches(struct model *model);  // caches.c
+double cpu_l1_bytes(const struct model *model);
+double cpu_l2_ticks(const struct model *model, enum access_kind kind, double sectors, double lines);
+void cpu_charge_local_memory(struct model *model);  // local.c
 void cpu_charge_atomics(struct model *model);  // atomics.c
 void cpu_charge_latency(struct model *model);  // latency.c
 
@@ -189,6 +195,8 @@ void cpu_begin_traffic(void);
 int cpu_list_lines(const struct instruction *access, struct line_use *lines);
 void cpu_note_request(const struct instruction *access, double weight, int sectors);
 void cpu_note_sectors(const struct instruction *access, double weight, uintptr_t line, unsigned known, unsigned added, bool is_again);
+double cpu_reading_us(double bursts, double lines);
+double cpu_writing_us(double sectors, double lines);
 void cpu_charge_memory(struct model *model);
 double cpu_share_from_memory(const struct step *step);  // of the reads that an SM makes for the first time
 

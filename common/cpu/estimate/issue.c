@@ -10,7 +10,8 @@ struct cost cpu_cost_of(enum gpu_operation operation) {
         H100_OPERATIONS(OPERATION_COST)
         [OP_fetch] = {NO_UNIT, 1, 0, SHARED_WAIT},
         [OP_access] = {NO_UNIT, 1},
-        [OP_local_access] = {NO_UNIT, 1, 0, L1_WAIT},
+        [OP_local_load] = {NO_UNIT, 1},
+        [OP_local_store] = {NO_UNIT, 1},
         [OP_branch] = {NO_UNIT, 1},
         [OP_loop] = {NO_UNIT, 1},
         [OP_barrier] = {NO_UNIT, 1},

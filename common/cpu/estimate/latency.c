@@ -12,7 +12,8 @@ struct clock {
     double latest;        // start so far
     double slots;         // since the floor last rose
     double stored[2];     // when the last store had its data: in shared memory, and in global
-    bool stores_globally;
+    double stored_locally;
+    bool stores_globally, has_missed;
     double tested;        // when it was known which way the last branch goes
     double loaded[MOST_REGISTERS];  // when each of the registers that loads take in turn is filled
     size_t words_loaded;
@@ -40,10 +41,11 @@ static void catch_up(struct model *model, double weight, struct clock *clock, co
     double waited = fmax(clock->latest - clock->floor, 0), advance = waited + clock->slots + extra;
     double times = (clock->awaited ? clock->awaited : at)->times;
     clock->elapsed += times * waited + at->times * (clock->slots + extra);
-    if (clock->awaited) cpu_blame(model, LATENCY, WAITING_FOR_LOADS, clock->awaited->op, weight * times * waited);
+    if (clock->awaited) cpu_blame(model, LATENCY, clock->awaited->step ? WAITING_FOR_LOADS : LOCAL_MEMORY, clock->awaited->op, weight * times * waited);
     cpu_blame(model, LATENCY, at->operation == OP_barrier ? WAITING_AT_BARRIERS : PLAIN_WORK, at->op, weight * at->times * (advance - (clock->awaited ? waited : 0)));
     clock->floor += advance;
     clock->slots = 0;
+    clock->has_missed = false;
     clock->awaited = NULL;
 }
 
@@ -72,6 +74,7 @@ static struct timing time_access(const struct model *model, struct clock *clock,
     size_t room = larger(LOADS_AT_ONCE, model->registers / 2), words = round_up(access->size, 4) / 4;
     start->ready = fmax(start->ready, clock->loaded[(clock->words_loaded + words - 1) % room]);
     double ready = start->ready + wait_for(model, access);
+    if (access->level != IN_L1) clock->slots += NEXT_LOAD_TICKS * clock->has_missed, clock->has_missed = true;
     while (words--) clock->loaded[clock->words_loaded++ % room] = ready;
     return (struct timing){ready, access};
 }
@@ -103,6 +106,8 @@ static void time_warp(struct model *model, double weight, const struct traced_wa
                                       : (struct timing){start.ready + fmax(0, cost.wait - cost.slots), start.load};
         // A short `if` is no branch to nvcc, and the next of the turns that it has joined does not wait for it.
         if (operation == OP_branch || operation == OP_unrolled) clock.tested = operation == OP_branch ? start.ready : 0;
+        if (operation == OP_local_load) *end = (struct timing){fmax(start.ready, clock.stored_locally) + model->local_wait, instruction};
+        if (operation == OP_local_store) clock.stored_locally = start.ready;
         if (operation == OP_stored) clock.stored[clock.stores_globally] = start.ready;
         if (operation == OP_nothing) continue;
         if (start.ready > clock.latest) clock.latest = start.ready, clock.awaited = start.load ? start.load : clock.awaited;

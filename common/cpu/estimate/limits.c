@@ -92,6 +92,7 @@ struct estimate cpu_estimate(const struct sample *sample, const struct filling *
     cpu_charge_requests(&model);
     cpu_charge_caches(&model);
     cpu_charge_memory(&model);
+    cpu_charge_local_memory(&model);
     cpu_charge_atomics(&model);
     cpu_charge_latency(&model);
     settle_limits(&model);

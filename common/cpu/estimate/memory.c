@@ -110,13 +110,9 @@ static struct amount moved_by(const struct flow *flow, double missing) {
                            flow->used.sectors + missing * (flow->again.sectors + repeated * flow->first.sectors)};
 }
 
-static double reading_us(struct amount read) {
-    return fmax(read.bursts * BURST / READ_BYTES_A_US, read.lines / READ_LINES_A_US);
-}
-
-static double writing_us(struct amount written) {
-    return fmax(written.sectors * SECTOR / WRITE_BYTES_A_US, written.lines / WRITE_LINES_A_US);
-}
+// Lines that lie apart cost more than their bytes, since the memory must open a row for each.
+double cpu_reading_us(double bursts, double lines) { return fmax(bursts * BURST / READ_BYTES_A_US, lines / READ_LINES_A_US); }
+double cpu_writing_us(double sectors, double lines) { return fmax(sectors * SECTOR / WRITE_BYTES_A_US, lines / WRITE_LINES_A_US); }
 
 static void charge_flow(struct model *model, const struct flow *flow, double us, double bytes_a_us) {
     double useful = fmin(us, fmin(flow->bytes, flow->used.sectors * SECTOR) / bytes_a_us);
@@ -139,8 +135,8 @@ void cpu_charge_memory(struct model *model) {
         struct amount read = moved_by(reads, traffic->missing), written = moved_by(writes, traffic->missing);
         bool is_partial = traffic->has_atomics || writes->bytes < 0.9 * written.sectors * SECTOR;
         if (is_partial && read.sectors < written.sectors) read = written;
-        charge_flow(model, reads->costliest ? reads : writes, reading_us(read), READ_BYTES_A_US);
-        charge_flow(model, writes, writing_us(written) * leaving, WRITE_BYTES_A_US);
+        charge_flow(model, reads->costliest ? reads : writes, cpu_reading_us(read.bursts, read.lines), READ_BYTES_A_US);
+        charge_flow(model, writes, cpu_writing_us(written.sectors, written.lines) * leaving, WRITE_BYTES_A_US);
         model->facts.bytes_read += read.bursts * BURST;
         model->facts.bytes_written += written.sectors * SECTOR;
     }

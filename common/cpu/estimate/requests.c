@@ -63,12 +63,6 @@ static double passes_of(struct instruction *access, double *least, enum cause *c
     return price.cost * SHARED_SWAP_TICKS + (cpu_most_on_one_address(step, step->lanes) - 1) * SHARED_RETRY_TICKS;
 }
 
-// Local memory gives each lane its own bank, but lanes that have different indices are in different lines. The indices
-// are not traced, so half the lanes are taken to differ.
-static double local_passes(const struct instruction *access) {
-    return access->follows_load ? fmax(1, access->lanes / 2.0 * L1_LINE_TICKS) : 1;
-}
-
 void cpu_charge_requests(struct model *model) {
     FOR_EACH_BLOCK(block, model) {
         double ticks = 0;
@@ -77,12 +71,8 @@ void cpu_charge_requests(struct model *model) {
             enum cause cause = PLAIN_WORK;
             if (instruction->operation == OP_access) {
                 instruction->passes = passes_of(instruction, &least, &cause);
-            } else if (instruction->operation == OP_local_access) {
-                instruction->passes = local_passes(instruction);
-                model->facts.local_requests += block->weight * times;
-                cause = LOCAL_MEMORY;
-            } else if (instruction->operation == OP_shuffle || instruction->operation == OP_barrier) {
-                instruction->passes = instruction->operation == OP_shuffle;
+            } else if (instruction->operation == OP_shuffle) {
+                instruction->passes = 1;
             } else {
                 continue;
             }

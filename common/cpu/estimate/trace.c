@@ -118,6 +118,7 @@ static bool is_kept(struct traced_warp *warp, const struct site *site) {
     if (!warp->tallies) warp->tallies = cpu_allocate(cpu_site_count * sizeof *warp->tallies);
     struct tally *tally = &warp->tallies[site->number];
     if (tally->kept_later < KEPT_LATER) return ++tally->kept_later;
+    if (!warp->unbroken) warp->unbroken = warp->steps.count;
     tally->dropped++;
     return false;
 }

@@ -13,7 +13,8 @@ struct cursor cpu_cursor;
 
 static const struct value none;
 static struct value slots[NO_SLOT + 1];
-static uint32_t last_end;
+static uint32_t last_end, warp_serial;
+static struct site *tested_loop;  // by the next branch
 static LIST(struct caller { const struct step *block; uint32_t op; }) callers;
 
 // It becomes an instruction only if something uses it.
@@ -51,9 +52,8 @@ static bool is_unrolled_here(const struct op *op) {
 }
 
 static void branch(const struct op *op) {
-    const struct site *block = cpu_cursor.block->site;
-    if (block->tests_loop && !is_decided()) block->loop->is_open = true;
-    if (!block->tests_loop) {
+    if (tested_loop && !is_decided() && is_unbroken()) tested_loop->is_open = true;
+    if (!tested_loop) {
         if (!is_decided()) cpu_emit(OP_branch, condition(), none, none);
     } else if (is_decided() || is_unrolled_here(op)) {
         cpu_emit(OP_unrolled, none, none, none);
@@ -111,10 +111,16 @@ static void wait_for_others(enum gpu_operation operation) {
     cpu_forget_accesses();
 }
 
+// A call or a return is a jump, and an instruction to set it up. A kernel's own end is counted already.
+static void jump_far(int stack_bytes) {
+    slots[STACK_POINTER].number += stack_bytes;
+    if (cpu_cursor.op->action == CALL || callers.count) cpu_emit(OP_loop, cpu_emit(OP_float, none, none, none), none, none);
+}
+
 static void call(const struct op *op) {
     struct value *arguments = &slots[FIRST_ARGUMENT], result = none;
     switch (op->callee->role) {
-    case OWN_FUNCTION: slots[STACK_POINTER].number -= op->bytes; return;
+    case OWN_FUNCTION: jump_far(-op->bytes); return;
     case ACCESS_HOOK: take_accesses(arguments[0], arguments[0], none); break;
     case COPY_HOOK: copy(arguments[0], arguments[1], arguments[2]); break;
     case ATOMIC_CALL: result = take_accesses(none, arguments[0], cpu_whole(arguments[1])); break;
@@ -157,13 +163,14 @@ static void run(const struct op *op) {
     case BRANCH: branch(op); break;
     case JUMP: break;
     case CALL: call(op); break;
-    case RETURN: slots[STACK_POINTER].number += op->bytes; break;
+    case RETURN: jump_far(op->bytes); break;
     default: slots[op->out] = cpu_compute(op->action, op->bytes, x, y, slots[op->in[2]]);
     }
 }
 
 // Runs as far as the end of a basic block. Where that returns from a function, it goes on in the caller's.
 static void run_from(uint32_t first) {
+    tested_loop = cpu_cursor.block->site->tests_loop ? cpu_cursor.block->site->loop : NULL;
     for (last_end = cpu_end_of_block(first); first <= last_end; first++) run(&cpu_ops[first]);
     const struct op *end = &cpu_ops[last_end];
     if (end->action == CALL && end->callee->role == OWN_FUNCTION) APPEND(callers, (struct caller){cpu_cursor.block, last_end});
@@ -173,21 +180,36 @@ static void run_from(uint32_t first) {
     run_from(caller.op + 1);
 }
 
+// Lanes that wait while others take a branch go on afterwards with the registers that they had.
+static void change_lanes(const struct step *last, const struct step *step) {
+    size_t bytes = FLAGS * sizeof *slots;
+    if (step->from == last->site && last->lanes & ~step->lanes) {
+        if (!last->site->parting) last->site->parting = cpu_allocate(bytes);
+        memcpy(last->site->parting, slots, bytes);
+        last->site->parted_in = warp_serial;
+    } else if (step->from && !(step->lanes & last->lanes) && step->from->parted_in == warp_serial) {
+        memcpy(slots, step->from->parting, bytes);
+    }
+}
+
 static void run_block(const struct step *step) {
+    if (step->lanes != cpu_cursor.block->lanes) change_lanes(cpu_cursor.block, step);
     uint32_t from = step->from ? cpu_end_of_block(step->from->op + 1) : 0;
     bool has_returned = from && cpu_ops[from].action == RETURN;
     const struct bridge *bridge = cpu_find_bridge(has_returned ? last_end : from, step->site);
     cpu_cursor.block = step;
+    tested_loop = step->from && step->from->tests_loop && cpu_ops[from].action == JUMP ? step->from->loop : NULL;
     for (size_t i = bridge->ops.count; i-- > 0;) run(&cpu_ops[bridge->ops.items[i]]);
     run_from(step->site->op + 1);
 }
 
 static void begin_warp(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel) {
-    cpu_cursor = (struct cursor){warp, warp->steps.items, warp->steps.items, cpu_ops, kernel->traits};
+    cpu_cursor = (struct cursor){warp, warp->steps.items, warp->steps.items, cpu_ops, kernel};
     cpu_forget_values();
     cpu_forget_variables();
     cpu_forget_accesses();
     memset(slots, 0, sizeof slots);
+    warp_serial++;
     callers.count = 0;
     last_test = (struct last_test){0};
     flags = last_test.flags;
@@ -204,8 +226,7 @@ static void begin_warp(struct traced_warp *warp, const struct cuda_cpu_kernel *k
     for (int i = 0; i < SETTING_UP; i++) cpu_emit(OP_float, none, none, none);
 }
 
-int cpu_translate(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel) {
-    if (!warp->steps.count) return 0;
+static void translate_warp(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel) {
     begin_warp(warp, kernel);
     while (cpu_cursor.next < warp->steps.items + warp->steps.count) {
         const struct step *step = cpu_cursor.next++;
@@ -215,5 +236,17 @@ int cpu_translate(struct traced_warp *warp, const struct cuda_cpu_kernel *kernel
             run_block(step);
         }
     }
-    return cpu_guess_registers();
+}
+
+void cpu_translate(struct sample *sample) {
+    const struct model model = {*sample};
+    cpu_forget_arrays();
+    FOR_EACH_BLOCK(block, &model) {
+        FOR_EACH_WARP(warp, block, &model) {
+            if (!warp->steps.count) continue;
+            translate_warp(warp, sample->launch->kernel);
+            sample->registers = (int)larger(sample->registers, cpu_guess_registers());
+        }
+    }
+    sample->local_bytes = cpu_guess_local_bytes();
 }

@@ -23,8 +23,13 @@ extern struct cursor {
     const struct step *block;
     const struct step *next;  // the first step that has not been dealt with
     const struct op *op;
-    unsigned traits;
+    const struct cuda_cpu_kernel *kernel;
 } cpu_cursor;
+
+// Once steps have been dropped, values may be stale, and nothing new is concluded from them.
+static inline bool is_unbroken(void) {
+    return !cpu_cursor.warp->unbroken || cpu_cursor.next <= cpu_cursor.warp->steps.items + cpu_cursor.warp->unbroken;
+}
 
 // values.c
 
@@ -39,10 +44,12 @@ struct value cpu_compute(enum action action, int bytes, struct value x, struct v
 
 // variables.c
 
-void cpu_forget_variables(void);
+void cpu_forget_variables(void);  // for each warp
+void cpu_forget_arrays(void);  // for each launch
 struct value cpu_load_variable(struct value address, int bytes);
 void cpu_store_variable(struct value address, int bytes, struct value value);
 int cpu_guess_registers(void);
+int cpu_guess_local_bytes(void);
 
 // accesses.c
 

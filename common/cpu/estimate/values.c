@@ -162,13 +162,21 @@ static struct value compute_real(enum action action, int bytes, struct value x, 
     return result;
 }
 
+// A sum that is another constant each time round a loop which nvcc cannot unroll completely.
+static bool is_counter(struct value sum) {
+    struct op *op = &cpu_ops[cpu_cursor.op - cpu_ops];
+    const struct site *loop = cpu_cursor.block->site->loop;
+    if (sum.id != CONSTANT || !loop || !loop->is_open) return false;
+    bool has_changed = op->last_sum && op->last_sum != (uint32_t)(2 * sum.number + 1);
+    op->last_sum = 2 * sum.number + 1;
+    return has_changed;
+}
+
 struct value cpu_compute(enum action action, int bytes, struct value x, struct value y, struct value z) {
     if (action == PACK) return x.id > y.id ? x : y;
     if (action >= REAL_ADD) return compute_real(action, bytes, x, y, z);
     struct value result = action == MOVE ? x : compute_integer(action, bytes, x, y);
-    const struct site *loop = cpu_cursor.block->site->loop;
-    bool is_counter = (action == ADD || action == SUBTRACT) && result.id == CONSTANT && loop && loop->is_open;
-    result.counts = x.counts || y.counts || is_counter;
+    result.counts = x.counts || y.counts || ((action == ADD || action == SUBTRACT) && is_counter(result));
     result.is_long &= bytes >= 8;
     if (bytes == 4) result.number = (int32_t)result.number;
     return result;

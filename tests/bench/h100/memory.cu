@@ -11,11 +11,11 @@ __global__ void copy(float4 *to, const float4 *from, float k) {
     to[thread_number()] = v;
 }
 
-// Each thread has one load on its way at a time.
-__global__ void read_in_turn(float *x, int turns) {
+// Each thread has one load on its way at a time, since the next might be of what it is about to store.
+__global__ void copy_in_turn(float *to, const float *from, int turns) {
     unsigned at = thread_number();
-    for (int turn = 0; turn < turns; turn++) at += gridDim.x * blockDim.x + __float_as_uint(x[at]);
-    if (at == 1) *x = 1;
+#pragma unroll 1
+    for (int turn = 0; turn < turns; turn++, at += gridDim.x * blockDim.x) to[at] = from[at];
 }
 
 // The p for which both^p = x^p + y^p.
@@ -56,10 +56,11 @@ int main(void) {
     double both = microseconds([&] { copy<ROUNDS><<<BLOCKS, BLOCK>>>(to, from, 1); }) - launch;
     print_constant("WORK_OVERLAP", overlap(computing, whole - launch, both));
 
-    // One that only waits, in SMs that are half full, and so keeps the memory about half busy.
-    CHECK(cudaMemset(x, 0, 2 * BYTES));
-    auto turn = [&](int blocks) { return ticks_a_turn(128, [&](int turns) { read_in_turn<<<blocks, BLOCK>>>(x, turns); }); };
-    double moving = FULL_GRID / 2 * BLOCK * sizeof(float) * reading / BYTES * TICKS_PER_US;
+    // And one that would take about as long for its waits alone, which a grid of 8 blocks shows.
+    auto turn = [&](int blocks) {
+        return ticks_a_turn(256, [&](int turns) { copy_in_turn<<<blocks, BLOCK>>>((float *)to, x, turns); });
+    };
+    double moving = FULL_GRID / 2 * BLOCK * sizeof(float) * copying / BYTES * TICKS_PER_US;
     print_constant("WAIT_OVERLAP", overlap(turn(8), moving, turn(FULL_GRID / 2)));
 
     measure_link(x);

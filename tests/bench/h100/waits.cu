@@ -26,6 +26,18 @@ __global__ void chase(unsigned *memory, int turns, unsigned mask, unsigned step)
     if (at == 1) *memory = 1;
 }
 
+// The same, with a batch of loads on their way together.
+enum { BATCH = 16, FAR = 33 * BLOCK };
+__global__ void chase_batches(unsigned *memory, int turns) {
+    unsigned at = threadIdx.x;
+    for (int turn = 0; turn < turns; turn++) {
+        unsigned sum = 0;
+        for (int i = 0; i < BATCH; i++) sum += memory[at + i * FAR];
+        at += BATCH * FAR + sum;
+    }
+    if (at == 1) *memory = 1;
+}
+
 __global__ void chase_shared(unsigned *out, int turns) {
     __shared__ unsigned next[WARP];
     unsigned at = next[threadIdx.x] = threadIdx.x;
@@ -59,6 +71,9 @@ int main(void) {
     print_constant("SHARED_WAIT", ticks_a_turn(4096, [&](int turns) { chase_shared<<<1, WARP>>>(out, turns); }));
     print_constant("L1_WAIT", wait(4096, 1024, BLOCK));
     print_constant("L2_WAIT", wait(4096, MIB / 4, BLOCK));
-    print_constant("MEMORY_WAIT", wait(1024, WORDS, 33 * BLOCK));
+    double alone = wait(1024, WORDS, FAR);
+    double batch = ticks_a_turn(200, [&](int turns) { chase_batches<<<1, BLOCK>>>(memory, turns); }) - STEP_TICKS;
+    print_constant("MEMORY_WAIT", alone);
+    print_constant("NEXT_LOAD_TICKS", (batch - alone) / (BATCH - 1) - 2);  // less the load's own instruction, and the sum's
     return 0;
 }

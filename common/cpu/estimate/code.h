@@ -64,10 +64,12 @@ struct op {
 struct site {
     uint32_t op, number;
     bool tests_loop;  // its branch decides whether a loop goes round again
-    bool is_open;  // it heads a loop that has been seen to end on a test which no compiler could decide
+    bool is_open;  // it is the latch of a loop that has been seen to end on a test which no compiler could decide
     // Of basic blocks: an order in which each comes before those that follow from it, and each loop is one stretch.
-    int rank, loop_end;  // the second is 0 unless it heads a loop
-    struct site *loop, *outermost_loop;  // the heads of those that it is in
+    int rank;  // an even distance from every other
+    struct site *head, *outermost_loop;  // the first blocks of loops that it is in
+    struct site *loop;  // the latch of the innermost: the block that goes back to the head
+    LIST(struct site *) latches;  // if it is a head
     uint32_t function;  // its first op
     LIST(struct site *) next;
     LIST(struct bridge) bridges;

@@ -60,17 +60,34 @@ static int visit(struct site *site) {
     if (is_in_loop) {
         innermost = site;
         if (!outermost) outermost = site;
-        site->loop_end = --next_rank;
         FOR_EACH(next, site->next) {
             if (!(*next)->visit) visit(*next);
         }
     }
-    site->rank = --next_rank;
+    site->rank = next_rank -= 2;
     site->outermost_loop = outermost;
-    site->loop = innermost;
+    site->head = innermost;
     innermost = outer;
     if (outermost == site) outermost = NULL;
     return earliest;
+}
+
+static void note_latch(struct site *site) {
+    if (!site) return;
+    FOR_EACH(next, site->next) {
+        if ((*next)->rank <= site->rank) APPEND((*next)->latches, site);
+    }
+}
+
+// An inner loop that comes first in an outer one shares its head, so a loop is known by its latch.
+static void find_loop(struct site *site) {
+    if (!site || !site->head) return;
+    FOR_EACH(latch, site->head->latches) {
+        if ((*latch)->rank >= site->rank && (!site->loop || (*latch)->rank < site->loop->rank)) site->loop = *latch;
+    }
+    FOR_EACH(next, site->next) {
+        site->tests_loop |= site->loop && ((*next)->rank < site->head->rank || (*next)->rank > site->loop->rank);
+    }
 }
 
 void cpu_order_blocks(uint32_t first_op, uint32_t end) {
@@ -82,13 +99,8 @@ void cpu_order_blocks(uint32_t first_op, uint32_t end) {
     explore(first_op, &entry);
     visit(&entry);
     free(entry.next.items);
-    for (uint32_t op = first_op; op < end; op++) {
-        struct site *site = cpu_ops[op].site;
-        if (!site || !site->loop) continue;
-        FOR_EACH(next, site->next) {
-            site->tests_loop |= (*next)->rank < site->loop->rank || (*next)->rank > site->loop->loop_end;
-        }
-    }
+    for (uint32_t op = first_op; op < end; op++) note_latch(cpu_ops[op].site);
+    for (uint32_t op = first_op; op < end; op++) find_loop(cpu_ops[op].site);
 }
 
 uint32_t cpu_end_of_block(uint32_t op) {

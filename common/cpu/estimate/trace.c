@@ -84,8 +84,8 @@ static uint64_t place_in_line(unsigned lane) {
     const struct thread_state *thread = thread_of(lane);
     if (event->is.size) return event->site;
     const struct site *site = cpu_ops[event->site].site;
-    bool goes_round = site->loop_end && thread->depth == event->address && thread->block->rank >= site->rank;
-    return (uint64_t)(INT32_MAX - event->address) << 32 | (goes_round ? site->loop_end : site->rank);
+    bool goes_round = thread->block && thread->depth == event->address && thread->block->rank >= site->rank;
+    return (uint64_t)(INT32_MAX - event->address) << 32 | (goes_round ? thread->block->rank + 1 : site->rank);
 }
 
 static unsigned lanes_that_go_next(unsigned waiting) {

@@ -6,9 +6,7 @@ enum { WIDEST = 16, REMEMBERED = 64 };
 
 static const struct value none;
 
-static struct recent {
-    struct value address, result;
-} recent[REMEMBERED];
+static struct recent { struct value address, result; } recent[REMEMBERED];
 static size_t recent_count, first_recent;
 
 // A hook announces a load, which the code then makes.
@@ -36,7 +34,9 @@ static void forget_loads_under(const struct step *store) {
 // The size of the one access that would serve both, or 0.
 static unsigned merged_size(const struct instruction *earlier, const struct step *step) {
     const struct step *first = earlier->step;
-    if (!first || first->kind != step->kind || first->lanes != step->lanes || (first->address ^ step->address) >= WIDEST) return 0;
+    if (!first || first->kind != step->kind || first->lanes != step->lanes ||
+        (first->address ^ step->address) >= WIDEST)
+        return 0;
     unsigned size = larger(earlier->size, step->size);
     while ((first->address ^ step->address) >= size) size *= 2;
     if (size == step->size && step->kind == WRITE) return 0;
@@ -87,7 +87,8 @@ struct value cpu_translate_access(const struct step *step, struct value address,
 
 static struct announced *announcement_of(struct value address) {
     for (struct announced *each = announced; each < announced + COUNT_OF(announced); each++) {
-        if (each->address.id == address.id && (uint64_t)(address.number - each->address.number) < (uint64_t)each->size) return each;
+        if (each->address.id == address.id && (uint64_t)(address.number - each->address.number) < (uint64_t)each->size)
+            return each;
     }
     bool is_fixed = address.id == THREAD_LOCAL || address.id == IN_PROGRAM;
     return announced->size && !announced->is_made && !is_fixed ? announced : NULL;

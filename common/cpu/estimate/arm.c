@@ -24,7 +24,8 @@ static struct operand shifted(struct operand operand, const char *how) {
     const char *amount = how ? strchr(how, '#') : NULL;
     if (!amount) return operand;
     int64_t bits = strtoll(amount + 1, NULL, 0) & 63;
-    if (operand.slot == NUMBER) return (struct operand){NUMBER, operand.bytes, (int64_t)((uint64_t)operand.number << bits)};
+    if (operand.slot == NUMBER)
+        return (struct operand){NUMBER, operand.bytes, (int64_t)((uint64_t)operand.number << bits)};
     cpu_add_op(starts_with(how + 1, "sr") ? SHIFT_RIGHT : SHIFT_LEFT, operand.bytes, INDEX, operand.slot, NUMBER, bits);
     return (struct operand){INDEX, operand.bytes};
 }

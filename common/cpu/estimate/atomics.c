@@ -1,5 +1,5 @@
-// The limit of atomics on global memory. L2 carries them out, and each stretch of 512 bytes belongs to one of its slices,
-// which takes one sector at a time. Lanes on one address take turns. The longest queue sets the limit.
+// The limit of atomics on global memory. L2 carries them out, and each stretch of 512 bytes belongs to one of its
+// slices, which takes one sector at a time. Lanes on one address take turns. The longest queue sets the limit.
 #include "estimate.h"
 
 enum { STRETCH = 512, SURELY_SHARED = 3 };
@@ -15,7 +15,8 @@ struct queue {
 
 static struct map queues = {sizeof(struct queue)};
 
-static struct queue *join(uint64_t key, const struct traced_block *block, const struct instruction *access, double ticks) {
+static struct queue *join(uint64_t key, const struct traced_block *block, const struct instruction *access,
+                          double ticks) {
     struct queue *queue = cpu_map_find(&queues, key);
     queue->seen += ticks * access->times;
     queue->all += ticks * access->times * block->weight;

@@ -1,6 +1,6 @@
-// The caches. The sample's blocks are put on one SM, as many at a time as it holds, and their warps take turns to make a
-// batch of requests each. A line stays in L1 until as many others have come as L1 holds, and likewise in this SM's share of L2.
-// What gets past L1 is charged to the limit of L2, and what L2 may not have is told to memory.c.
+// The caches. The sample's blocks are put on one SM, as many at a time as it holds, and their warps take turns to make
+// a batch of requests each. A line stays in L1 until as many others have come as L1 holds, and likewise in this SM's
+// share of L2. What gets past L1 is charged to the limit of L2, and what L2 may not have is told to memory.c.
 #include "estimate.h"
 
 enum { L1_AND_SHARED_BYTES = 256 << 10 };
@@ -18,8 +18,8 @@ struct stay {
 struct line {
     uint64_t key;
     struct stay in_l1, in_l2[2];  // the second is for what has been written
-    uint32_t round, batch;               // in which it was last waited for
-    uint8_t awaited;  // from which level
+    uint32_t round, batch;        // in which it was last waited for
+    uint8_t awaited;              // from which level
     uint8_t ever[2];              // the sectors that have been read, and written
 };
 
@@ -66,7 +66,8 @@ static double serve(struct model *model, struct instruction *access, double bloc
     access->level = IN_L1;
     for (const struct line_use *use = uses; use < uses + count; use++) {
         struct line *line = cpu_map_find(&lines, use->line);
-        unsigned wanted = step->kind == READ && !step->is_volatile ? bring(&l1, &line->in_l1, use->sectors) : use->sectors;
+        unsigned wanted =
+            step->kind == READ && !step->is_volatile ? bring(&l1, &line->in_l1, use->sectors) : use->sectors;
         // What another warp has only just asked for is still on its way.
         bool is_coming = line->round == round_now && line->batch != batch_now;
         enum level level = wanted ? reach_l2(access, weight, line, wanted) : is_coming ? line->awaited : IN_L1;
@@ -77,15 +78,18 @@ static double serve(struct model *model, struct instruction *access, double bloc
     }
     cpu_note_request(access, weight, sectors);
     model->facts.l2_bytes += weight * sectors * SECTOR;
-    double ticks = cpu_l2_ticks(model, step->kind, step->kind == ATOMIC ? cpu_atomic_turns(access) : sectors, lines_asked);
+    double ticks =
+        cpu_l2_ticks(model, step->kind, step->kind == ATOMIC ? cpu_atomic_turns(access) : sectors, lines_asked);
     double useful = step->kind == ATOMIC ? 1 : fmin(1, access->lanes * access->size / fmax(1, sectors * SECTOR));
-    cpu_blame(model, L2, step->kind == ATOMIC ? COLLISIONS : PLAIN_WORK, access->op, cpu_us_of(model, weight * ticks * useful));
+    cpu_blame(model, L2, step->kind == ATOMIC ? COLLISIONS : PLAIN_WORK, access->op,
+              cpu_us_of(model, weight * ticks * useful));
     cpu_blame(model, L2, SCATTERED, access->op, cpu_us_of(model, weight * ticks * (1 - useful)));
     return ticks * access->times;
 }
 
 // A batch ends where the warp must wait for it.
-static double serve_batch(struct model *model, const struct traced_block *block, const struct traced_warp *warp, size_t *next) {
+static double serve_batch(struct model *model, const struct traced_block *block, const struct traced_warp *warp,
+                          size_t *next) {
     double ticks = 0;
     batch_now++;
     for (int requests = 0; *next < warp->instructions.count && requests < 2 * LOADS_AT_ONCE;) {

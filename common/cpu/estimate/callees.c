@@ -17,15 +17,18 @@ static const struct {
     {"cuda_cpu_matrix_load", {MATRIX_LOAD}},
     {"cuda_cpu_matrix_store", {MATRIX_STORE}},
     {"cuda_cpu_matrix_product", {MATRIX_PRODUCT}},
-    {"__popcountdi2 __popcountsi2 __popc __popcll __clz __clzll __ffs __ffsll __brev __brevll", {INTEGER_FUNCTION, OP_count_bits}},
+    {"__popcountdi2 __popcountsi2 __popc __popcll __clz __clzll __ffs __ffsll __brev __brevll",
+     {INTEGER_FUNCTION, OP_count_bits}},
     {"cuda_cpu_half_to_float", {INTEGER_FUNCTION, OP_float}},
     {"half_arithmetic", {INTEGER_FUNCTION, OP_half}},
     {"to_half cuda_cpu_half_from_double", {REAL_FUNCTION, OP_convert}},
     {"fmaf __saturatef copysignf ldexpf scalbnf", {REAL_FUNCTION, OP_float}},
     {"fminf fmaxf fdimf", {REAL_FUNCTION, OP_compare}},
     {"fma fmin fmax copysign ldexp scalbn", {REAL_FUNCTION, OP_double}},
-    {"floorf ceilf truncf rintf nearbyintf roundf lrintf lroundf floor ceil trunc rint nearbyint round", {REAL_FUNCTION, OP_round}},
-    {"cuda_cpu_expf cuda_cpu_exp10f cuda_cpu_logf cuda_cpu_log2f cuda_cpu_log10f cuda_cpu_tanhf __fdividef", {REAL_FUNCTION, OP_fast_function}},
+    {"floorf ceilf truncf rintf nearbyintf roundf lrintf lroundf floor ceil trunc rint nearbyint round",
+     {REAL_FUNCTION, OP_round}},
+    {"cuda_cpu_expf cuda_cpu_exp10f cuda_cpu_logf cuda_cpu_log2f cuda_cpu_log10f cuda_cpu_tanhf __fdividef",
+     {REAL_FUNCTION, OP_fast_function}},
     {"cuda_cpu_sinf cuda_cpu_cosf", {REAL_FUNCTION, OP_fast_sine}},
     {"cuda_cpu_powf cuda_cpu_tanf", {REAL_FUNCTION, OP_fast_power}},
     {"sqrtf", {REAL_FUNCTION, OP_sqrtf}},
@@ -66,13 +69,17 @@ static struct callee describe(const char *name, bool is_traced, bool is_tagged) 
         if (cpu_is_one_of(name, known[i].names)) return known[i].callee;
     }
     if (starts_with(name, "__tsan_")) return (struct callee){ACCESS_HOOK};
-    if (starts_with(name, "__float2") || starts_with(name, "__double2")) return (struct callee){REAL_FUNCTION, OP_round};
+    if (starts_with(name, "__float2") || starts_with(name, "__double2"))
+        return (struct callee){REAL_FUNCTION, OP_round};
     if (starts_with(name, "_") || starts_with(name, "cuda_cpu_")) return (struct callee){INTEGER_FUNCTION, OP_integer};
     return (struct callee){REAL_FUNCTION, name[strlen(name) - 1] == 'f' && strcmp(name, "erf") != 0 ? OP_logf : OP_log};
 }
 
 const struct callee *cpu_callee_named(const char *symbol, bool is_traced) {
-    static LIST(struct named { char *symbol; struct callee *callee; }) seen;
+    static LIST(struct named {
+        char *symbol;
+        struct callee *callee;
+    }) seen;
     FOR_EACH(each, seen) {
         if (strcmp(each->symbol, symbol) == 0) return each->callee;
     }

@@ -64,17 +64,17 @@ struct op {
 struct site {
     uint32_t op, number;
     bool tests_loop;  // its branch decides whether a loop goes round again
-    bool is_open;  // it is the latch of a loop that has been seen to end on a test which no compiler could decide
+    bool is_open;     // it is the latch of a loop that has been seen to end on a test which no compiler could decide
     // Of basic blocks: an order in which each comes before those that follow from it, and each loop is one stretch.
-    int rank;  // an even distance from every other
+    int rank;                            // an even distance from every other
     struct site *head, *outermost_loop;  // the first blocks of loops that it is in
-    struct site *loop;  // the latch of the innermost: the block that goes back to the head
-    LIST(struct site *) latches;  // if it is a head
-    uint32_t function;  // its first op
+    struct site *loop;                   // the latch of the innermost: the block that goes back to the head
+    LIST(struct site *) latches;         // if it is a head
+    uint32_t function;                   // its first op
     LIST(struct site *) next;
     LIST(struct bridge) bridges;
     int visit;
-    uint32_t parted_in;  // which warp
+    uint32_t parted_in;     // which warp
     struct value *parting;  // the registers at its end, when the lanes last parted there
 };
 
@@ -108,7 +108,7 @@ void cpu_decode_arm(const char *mnemonic, char *const *operands, int count);
 // flow.c
 
 void cpu_order_blocks(uint32_t first_op, uint32_t end);  // of one function
-uint32_t cpu_end_of_block(uint32_t op);      // the first from there on that leaves it, or that begins the next
+uint32_t cpu_end_of_block(uint32_t op);  // the first from there on that leaves it, or that begins the next
 const struct bridge *cpu_find_bridge(uint32_t from, struct site *to);  // from such an end, or from 0 at the start
 
 // callees.c
@@ -130,7 +130,7 @@ struct callee {
         INTEGER_FUNCTION,
         REAL_FUNCTION,
     } role;
-    int operation;  // of a function: see estimate.h
+    int operation;   // of a function: see estimate.h
     bool is_tagged;  // it is in the traced code, but stands for a step or two of a GPU's
 };
 const struct callee *cpu_callee_named(const char *symbol, bool is_traced);

@@ -11,7 +11,10 @@ size_t cpu_op_count, cpu_site_count;
 struct site_index cpu_sites;
 
 static LIST(struct op) ops;
-static LIST(struct function { uint32_t first_op; bool is_hidden; }) functions;
+static LIST(struct function {
+    uint32_t first_op;
+    bool is_hidden;
+}) functions;
 static const char *instruction_address;
 
 struct op *cpu_add_op(enum action action, int bytes, int out, int first, int second, int64_t number) {
@@ -50,7 +53,8 @@ static void read_instruction(char *text) {
     cpu_decode_x86(text, operands, count, comment ? strtoull(comment, NULL, 16) : 0);
 #endif
     if (ops.count > first && ops.items[ops.count - 1].action == CALL)
-        ops.items[ops.count - 1].callee = cpu_callee_named(name && !comment ? name : "", name && strstr(name, ".device"));
+        ops.items[ops.count - 1].callee =
+            cpu_callee_named(name && !comment ? name : "", name && strstr(name, ".device"));
 }
 
 static void read_listing(FILE *listing, uintptr_t load_address) {
@@ -58,7 +62,8 @@ static void read_listing(FILE *listing, uintptr_t load_address) {
     bool wanted = false;
     for (size_t capacity = 0; getline(&line, &capacity, listing) > 0;) {
         char *rest;
-        instruction_address = (const char *)program_start + (load_address + strtoull(line, &rest, 16) - (uintptr_t)program_start);
+        instruction_address =
+            (const char *)program_start + (load_address + strtoull(line, &rest, 16) - (uintptr_t)program_start);
         if (starts_with(rest, " <")) {
             wanted = !strstr(rest, ".untraced");
             rest[strcspn(rest, ">")] = '\0';
@@ -108,7 +113,7 @@ void cpu_read_code(void) {
     uintptr_t load_address;
     int program = cpu_open_program(&load_address);
     char *command = cpu_format("LC_ALL=C objdump -d --no-show-raw-insn -j cuda_cpu_code /dev/fd/%d", program);
-    FILE *listing = popen(command, "r");  // NOLINT(cert-env33-c): the command holds only a number
+    FILE *listing = popen(command, "r");                  // NOLINT(cert-env33-c): the command holds only a number
     cpu_add_op(RETURN, 0, NO_SLOT, NO_SLOT, NO_SLOT, 0);  // so that no real op is number 0
     if (listing) read_listing(listing, load_address);
     if (listing) pclose(listing);

@@ -34,7 +34,7 @@ struct traced_warp {
     LIST(struct step) steps;
     LIST(int32_t *) patterns;  // which the steps' offsets point to
     size_t bulk;               // of all its steps, kept or not: a scattered access counts as several
-    size_t unbroken;  // how many steps came before the first that was dropped, if any was
+    size_t unbroken;           // how many steps came before the first that was dropped, if any was
     struct tally *tallies;     // for each site, once steps have begun to be dropped
     LIST(struct instruction) instructions;
 };
@@ -48,14 +48,15 @@ struct sample {
     const struct launch *launch;
     struct traced_block *blocks;
     size_t count;
-    unsigned warps;  // in each
+    unsigned warps;              // in each
     int registers, local_bytes;  // that a thread needs: guesses
-    bool is_whole;   // every step of every block is there
+    bool is_whole;               // every step of every block is there
 };
 
 extern bool cpu_estimating;  // whether launches are to be traced
 extern __thread struct traced_block *cpu_traced_block;
-struct sample cpu_take_sample(void);  // of the operation that has just ended. The count is 0 unless it was a whole launch
+struct sample cpu_take_sample(
+    void);  // of the operation that has just ended. The count is 0 unless it was a whole launch
 void cpu_free_sample(struct sample *sample);
 void cpu_finish_warp(struct traced_warp *warp);
 
@@ -69,13 +70,12 @@ enum unit { NO_UNIT, FLOATS, INTEGERS, DOUBLES, SPECIAL, TENSOR_CORES, UNITS };
 
 #define OPERATION_NAME(name, unit, slots, busy, wait) OP_##name,
 enum gpu_operation {
-    H100_OPERATIONS(OPERATION_NAME)
-    OP_nothing,  // a value that costs nothing, and is ready when its inputs are
-    OP_fetch,    // of threadIdx or an argument
+    H100_OPERATIONS(OPERATION_NAME) OP_nothing,  // a value that costs nothing, and is ready when its inputs are
+    OP_fetch,                                    // of threadIdx or an argument
     OP_access,
     OP_local_load,
     OP_local_store,
-    OP_stored,  // the value that the last store needs
+    OP_stored,    // the value that the last store needs
     OP_unrolled,  // the end of a turn that nvcc has joined to the next
     OP_branch,
     OP_loop,
@@ -89,9 +89,9 @@ enum level { IN_L1, IN_L2, FIRST_USE };
 struct instruction {
     uint32_t in[3];  // the earlier instructions whose results it needs
     uint8_t operation, lanes;
-    uint8_t can_fuse;     // with a next one of this action
+    uint8_t can_fuse;  // with a next one of this action
     bool is_double;
-    uint16_t flops;  // in each lane
+    uint16_t flops;       // in each lane
     float times;          // in this warp
     const struct op *op;  // for its source line
     const struct site *block;
@@ -140,7 +140,7 @@ struct facts {
 struct model {
     struct sample sample;
     bool fills_gpu;  // it is taken to be one of many such launches, which keep every SM full
-    double growth;  // how many times larger its arrays are then taken to be
+    double growth;   // how many times larger its arrays are then taken to be
     double stretch;  // how many times longer its loops over the data are taken to be
     int registers;
     double resident, blocks_an_sm, sms;  // blocks that an SM holds at once, and gets in all; SMs that have any
@@ -153,15 +153,19 @@ struct model {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these declare their first arguments
-#define FOR_EACH_BLOCK(block, model) \
-    for (struct traced_block *block = (model)->sample.blocks; block < (model)->sample.blocks + (model)->sample.count; block++)
+#define FOR_EACH_BLOCK(block, model)                                                                                  \
+    for (struct traced_block *block = (model)->sample.blocks; block < (model)->sample.blocks + (model)->sample.count; \
+         block++)
 #define FOR_EACH_WARP(warp, block, model) \
     for (struct traced_warp *warp = (block)->warps; warp < (block)->warps + (model)->sample.warps; warp++)
-#define FOR_EACH_INSTRUCTION(instruction, block, model) FOR_EACH_WARP(its_warp, block, model) FOR_EACH(instruction, its_warp->instructions)
+#define FOR_EACH_INSTRUCTION(instruction, block, model) \
+    FOR_EACH_WARP(its_warp, block, model) FOR_EACH(instruction, its_warp->instructions)
 // NOLINTEND(bugprone-macro-parentheses)
 
 enum { TICKS_A_US = 1980, H100_SMS = 132 };
-static inline bool plays_h100(void) { return cpu_properties()->major == 9 && cpu_properties()->multiProcessorCount == H100_SMS; }
+static inline bool plays_h100(void) {
+    return cpu_properties()->major == 9 && cpu_properties()->multiProcessorCount == H100_SMS;
+}
 
 static inline bool is_global(const struct step *step) {
     return step->region->space != CUDA_CPU_SHARED && step->region->space != CUDA_CPU_CONSTANT;
@@ -181,8 +185,8 @@ void cpu_charge_caches(struct model *model);  // caches.c
 double cpu_l1_bytes(const struct model *model);
 double cpu_l2_ticks(const struct model *model, enum access_kind kind, double sectors, double lines);
 void cpu_charge_local_memory(struct model *model);  // local.c
-void cpu_charge_atomics(struct model *model);  // atomics.c
-void cpu_charge_latency(struct model *model);  // latency.c
+void cpu_charge_atomics(struct model *model);       // atomics.c
+void cpu_charge_latency(struct model *model);       // latency.c
 
 // memory.c: what the sample's L1 misses and stores add up to, in each allocation
 
@@ -194,7 +198,8 @@ struct line_use {
 void cpu_begin_traffic(void);
 int cpu_list_lines(const struct instruction *access, struct line_use *lines);
 void cpu_note_request(const struct instruction *access, double weight, int sectors);
-void cpu_note_sectors(const struct instruction *access, double weight, uintptr_t line, unsigned known, unsigned added, bool is_again);
+void cpu_note_sectors(const struct instruction *access, double weight, uintptr_t line, unsigned known, unsigned added,
+                      bool is_again);
 double cpu_reading_us(double bursts, double lines);
 double cpu_writing_us(double sectors, double lines);
 void cpu_charge_memory(struct model *model);
@@ -210,12 +215,13 @@ struct estimate {
     enum { BY_THREADS, BY_BLOCKS, BY_REGISTERS, BY_SHARED_MEMORY, BY_GRID } held_back;
 };
 struct filling {
-    double growth;     // of the data
+    double growth;    // of the data
     bool loops_grow;  // in every kernel, and not only in grid-stride loops
 };
 // With no `filling`, the launch is taken as it is.
 struct estimate cpu_estimate(const struct sample *sample, const struct filling *filling, struct map *blame);
-bool cpu_stretch_loops(struct model *model, const struct filling *filling);  // filling.c. True if the grid stays as it is
+bool cpu_stretch_loops(struct model *model,
+                       const struct filling *filling);  // filling.c. True if the grid stays as it is
 enum limit cpu_nearest_limit(const double *limits);
 void cpu_blame(struct model *model, enum limit limit, enum cause cause, const struct op *op, double us);
 void cpu_charge_sm(struct model *model, enum limit limit, const struct traced_block *block, double ticks);
@@ -231,8 +237,9 @@ struct map {
 void *cpu_map_find(struct map *map, uint64_t key);  // which may move the other records
 void cpu_map_clear(struct map *map);
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define FOR_EACH_RECORD(T, record, map) \
-    for (T *record = (T *)(map)->records; record < (T *)(map)->records + (map)->capacity; record++) if (record->key)
+#define FOR_EACH_RECORD(T, record, map)                                                             \
+    for (T *record = (T *)(map)->records; record < (T *)(map)->records + (map)->capacity; record++) \
+        if (record->key)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // kernels.c, report.c, advice.c

@@ -14,10 +14,12 @@ static double stretch_warp(struct traced_warp *warp, double growth) {
     FOR_EACH(instruction, warp->instructions) {
         const struct step *step = instruction->step;
         if (!step || step->kind != READ || !is_global(step) || !loop_of(instruction)) continue;
-        most = fmax(most, ((double *)cpu_map_find(&loads_by_loop, (uintptr_t)loop_of(instruction)))[1] += instruction->times);
+        most = fmax(most,
+                    ((double *)cpu_map_find(&loads_by_loop, (uintptr_t)loop_of(instruction)))[1] += instruction->times);
     }
     FOR_EACH(instruction, warp->instructions) {
-        bool goes_on = loop_of(instruction) && ((double *)cpu_map_find(&loads_by_loop, (uintptr_t)loop_of(instruction)))[1] > 0;
+        bool goes_on =
+            loop_of(instruction) && ((double *)cpu_map_find(&loads_by_loop, (uintptr_t)loop_of(instruction)))[1] > 0;
         if (!goes_on) instruction->times /= (float)growth;
     }
     cpu_map_clear(&loads_by_loop);

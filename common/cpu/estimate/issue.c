@@ -7,8 +7,7 @@ enum { QUARTERS = 4 };
 struct cost cpu_cost_of(enum gpu_operation operation) {
 #define OPERATION_COST(name, unit, slots, busy, wait) {unit, (slots) < 1 ? 1 : (slots), busy, wait},
     static const struct cost costs[OP_fence + 1] = {
-        H100_OPERATIONS(OPERATION_COST)
-        [OP_fetch] = {NO_UNIT, 1, 0, SHARED_WAIT},
+        H100_OPERATIONS(OPERATION_COST)[OP_fetch] = {NO_UNIT, 1, 0, SHARED_WAIT},
         [OP_access] = {NO_UNIT, 1},
         [OP_local_load] = {NO_UNIT, 1},
         [OP_local_store] = {NO_UNIT, 1},
@@ -23,8 +22,7 @@ struct cost cpu_cost_of(enum gpu_operation operation) {
 static enum cause cause_of(const struct instruction *instruction, struct cost cost) {
     enum gpu_operation operation = instruction->operation;
     if (cost.unit == DOUBLES || instruction->is_double) return DOUBLE_PRECISION;
-    if (operation == OP_divide || (operation >= OP_divide_signed && operation <= OP_divide_large))
-        return DIVISIONS;
+    if (operation == OP_divide || (operation >= OP_divide_signed && operation <= OP_divide_large)) return DIVISIONS;
     if (operation >= OP_sqrtf && operation <= OP_fmodf) return SLOW_FUNCTIONS;
     bool is_bookkeeping = operation == OP_integer || operation == OP_multiply || operation >= OP_branch;
     return is_bookkeeping ? BOOKKEEPING : PLAIN_WORK;
@@ -47,8 +45,10 @@ void cpu_charge_issue(struct model *model) {
             slots += times * cost.slots;
             busy[cost.unit] += times * cost.busy;
             if (!cost.slots) continue;
-            double us = cpu_us_of(model, block->weight * times * (cost.unit == DOUBLES ? cost.busy : cost.slots) / QUARTERS);
-            cpu_blame(model, INSTRUCTIONS, cause_of(instruction, cost), instruction->op, us * instruction->lanes / WARP);
+            double us =
+                cpu_us_of(model, block->weight * times * (cost.unit == DOUBLES ? cost.busy : cost.slots) / QUARTERS);
+            cpu_blame(model, INSTRUCTIONS, cause_of(instruction, cost), instruction->op,
+                      us * instruction->lanes / WARP);
             cpu_blame(model, INSTRUCTIONS, IDLE_LANES, instruction->op, us * (WARP - instruction->lanes) / WARP);
         }
         for (enum unit unit = INTEGERS; unit < UNITS; unit++) slots = fmax(slots, busy[unit]);

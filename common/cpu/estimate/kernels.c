@@ -43,12 +43,6 @@ static void end_operation(const struct operation *operation) {
     if (!cpu_estimating) return;
     struct sample sample = cpu_take_sample();
     cpu_translate(&sample);
-    if (sample.count && getenv("DUMP")) { // TEMPORARY
-#define NAME(n, ...) #n,
-        const char *names[] = {H100_OPERATIONS(NAME) "-", "fetch", "ACCESS", "lload", "lstore", "stored", "|", "BR", "LOOP", "BAR", "fence"};
-        struct traced_warp *w = &sample.blocks[sample.count / 2].warps[0];
-        for (size_t i = 20; i < smaller(w->instructions.count, atoi(getenv("DUMP"))); i++) { struct instruction *n = &w->instructions.items[i]; fprintf(stderr, "%zu:%s%.0d(%.0d,%.0d,%.0d) ", i, names[n->operation], n->size, n->in[0], n->in[1], n->in[2]); }
-    }
     if (sample.count && is_profiling) add_launch(&sample);
     cpu_time_operation(operation, &sample);
     cpu_free_sample(&sample);

@@ -1,23 +1,24 @@
-// The limit of latency: how long a block would take if it had the GPU to itself, and so how long the launch takes if an SM
-// can wait for only so many blocks at once.
+// The limit of latency: how long a block would take if it had the GPU to itself, and so how long the launch takes if an
+// SM can wait for only so many blocks at once.
 //
-// nvcc starts each instruction as soon as its inputs are ready, so loads that do not depend on each other wait together.
-// But nothing moves up past the end of a loop's turn, a barrier or a test that it depends on, and no load past a store.
+// nvcc starts each instruction as soon as its inputs are ready, so loads that do not depend on each other wait
+// together. But nothing moves up past the end of a loop's turn, a barrier or a test that it depends on, and no load
+// past a store.
 #include "estimate.h"
 
 enum { MOST_REGISTERS = 256 };
 
 struct clock {
-    double floor;         // before which nothing starts
-    double latest;        // start so far
-    double slots;         // since the floor last rose
-    double stored[2];     // when the last store had its data: in shared memory, and in global
+    double floor;      // before which nothing starts
+    double latest;     // start so far
+    double slots;      // since the floor last rose
+    double stored[2];  // when the last store had its data: in shared memory, and in global
     double stored_locally;
     bool stores_globally, has_missed;
-    double tested;        // when it was known which way the last branch goes
+    double tested;                  // when it was known which way the last branch goes
     double loaded[MOST_REGISTERS];  // when each of the registers that loads take in turn is filled
     size_t words_loaded;
-    double elapsed;       // since the last barrier, with each stretch counted as many times as it stands for
+    double elapsed;  // since the last barrier, with each stretch counted as many times as it stands for
     const struct instruction *awaited;  // the load that the latest start waited for, if any
 };
 
@@ -37,12 +38,16 @@ static double wait_for(const struct model *model, const struct instruction *acce
     return L2_WAIT + (1 - pow(1 - share, access->lines)) * (MEMORY_WAIT - L2_WAIT) + access->passes + access->lines - 2;
 }
 
-static void catch_up(struct model *model, double weight, struct clock *clock, const struct instruction *at, double extra) {
+static void catch_up(struct model *model, double weight, struct clock *clock, const struct instruction *at,
+                     double extra) {
     double waited = fmax(clock->latest - clock->floor, 0), advance = waited + clock->slots + extra;
     double times = (clock->awaited ? clock->awaited : at)->times;
     clock->elapsed += times * waited + at->times * (clock->slots + extra);
-    if (clock->awaited) cpu_blame(model, LATENCY, clock->awaited->step ? WAITING_FOR_LOADS : LOCAL_MEMORY, clock->awaited->op, weight * times * waited);
-    cpu_blame(model, LATENCY, at->operation == OP_barrier ? WAITING_AT_BARRIERS : PLAIN_WORK, at->op, weight * at->times * (advance - (clock->awaited ? waited : 0)));
+    if (clock->awaited)
+        cpu_blame(model, LATENCY, clock->awaited->step ? WAITING_FOR_LOADS : LOCAL_MEMORY, clock->awaited->op,
+                  weight * times * waited);
+    cpu_blame(model, LATENCY, at->operation == OP_barrier ? WAITING_AT_BARRIERS : PLAIN_WORK, at->op,
+              weight * at->times * (advance - (clock->awaited ? waited : 0)));
     clock->floor += advance;
     clock->slots = 0;
     clock->has_missed = false;
@@ -63,13 +68,16 @@ static struct timing start_of(const struct instruction *instruction, const struc
     return start;
 }
 
-static struct timing time_access(const struct model *model, struct clock *clock, const struct instruction *access, struct timing *start) {
+static struct timing time_access(const struct model *model, struct clock *clock, const struct instruction *access,
+                                 struct timing *start) {
     const struct step *step = access->step;
-    bool global = is_global(step), passes_stores = global && model->sample.launch->kernel->traits & CUDA_CPU_HAS_RESTRICT;
+    bool global = is_global(step),
+         passes_stores = global && model->sample.launch->kernel->traits & CUDA_CPU_HAS_RESTRICT;
     if (step->kind != READ) clock->stores_globally = global;
     if (step->kind == READ && !passes_stores) start->ready = fmax(start->ready, clock->stored[global]);
     if (step->kind == ATOMIC) clock->stored[global] = start->ready;
-    if (!global || step->kind != READ) return (struct timing){start->ready + wait_for(model, access), global ? access : start->load};
+    if (!global || step->kind != READ)
+        return (struct timing){start->ready + wait_for(model, access), global ? access : start->load};
 
     size_t room = larger(LOADS_AT_ONCE, model->registers / 2), words = round_up(access->size, 4) / 4;
     start->ready = fmax(start->ready, clock->loaded[(clock->words_loaded + words - 1) % room]);
@@ -81,8 +89,9 @@ static struct timing time_access(const struct model *model, struct clock *clock,
 
 // These have a branch inside, for rare arguments.
 static bool is_subroutine(enum gpu_operation operation) {
-    return operation == OP_divide || operation == OP_sqrtf || operation == OP_powf || operation == OP_sinf || operation == OP_fmodf ||
-           (operation >= OP_divide_doubles && operation <= OP_erfc) || operation == OP_divide_longs || operation == OP_divide_large;
+    return operation == OP_divide || operation == OP_sqrtf || operation == OP_powf || operation == OP_sinf ||
+           operation == OP_fmodf || (operation >= OP_divide_doubles && operation <= OP_erfc) ||
+           operation == OP_divide_longs || operation == OP_divide_large;
 }
 
 // The ticks that follow an instruction which nothing can move past, or a negative number for any other.
@@ -106,17 +115,20 @@ static void time_warp(struct model *model, double weight, const struct traced_wa
                                       : (struct timing){start.ready + fmax(0, cost.wait - cost.slots), start.load};
         // A short `if` is no branch to nvcc, and the next of the turns that it has joined does not wait for it.
         if (operation == OP_branch || operation == OP_unrolled) clock.tested = operation == OP_branch ? start.ready : 0;
-        if (operation == OP_local_load) *end = (struct timing){fmax(start.ready, clock.stored_locally) + model->local_wait, instruction};
+        if (operation == OP_local_load)
+            *end = (struct timing){fmax(start.ready, clock.stored_locally) + model->local_wait, instruction};
         if (operation == OP_local_store) clock.stored_locally = start.ready;
         if (operation == OP_stored) clock.stored[clock.stores_globally] = start.ready;
         if (operation == OP_nothing) continue;
-        if (start.ready > clock.latest) clock.latest = start.ready, clock.awaited = start.load ? start.load : clock.awaited;
+        if (start.ready > clock.latest)
+            clock.latest = start.ready, clock.awaited = start.load ? start.load : clock.awaited;
         clock.slots += fmax(cost.slots, instruction->passes);
         double pause = pause_after(model, operation);
         if (pause >= 0) catch_up(model, weight, &clock, instruction, pause);
         if (operation == OP_barrier) end_phase(&clock, phase++);
     }
-    if (warp->instructions.count) catch_up(model, weight, &clock, &warp->instructions.items[warp->instructions.count - 1], 0);
+    if (warp->instructions.count)
+        catch_up(model, weight, &clock, &warp->instructions.items[warp->instructions.count - 1], 0);
     end_phase(&clock, phase);
     free(timings);
 }

@@ -38,18 +38,22 @@ static double room_for(const struct sample *sample, struct estimate *estimate) {
     size_t threads = (size_t)sample->warps * WARP;
     size_t most_registers = gpu->regsPerBlock / larger(threads, kernel->most_threads);
     estimate->is_guess = !kernel->registers;
-    estimate->registers = kernel->registers ? kernel->registers : (int)smaller(smaller(sample->registers, most_registers), MOST_REGISTERS);
+    estimate->registers = kernel->registers ? kernel->registers
+                                            : (int)smaller(smaller(sample->registers, most_registers), MOST_REGISTERS);
     size_t shared = kernel->shared_bytes + sample->launch->dynamic_shared + gpu->reservedSharedMemPerBlock;
 
     double blocks = floor((double)gpu->maxThreadsPerMultiProcessor / (double)threads);
     hold_back(estimate, &blocks, gpu->maxBlocksPerMultiProcessor, BY_BLOCKS);
-    hold_back(estimate, &blocks, (double)gpu->regsPerMultiprocessor / (double)(round_up(estimate->registers, REGISTER_STEP) * threads), BY_REGISTERS);
-    hold_back(estimate, &blocks, (double)gpu->sharedMemPerMultiprocessor / (double)round_up(shared, SHARED_STEP), BY_SHARED_MEMORY);
+    hold_back(estimate, &blocks,
+              (double)gpu->regsPerMultiprocessor / (double)(round_up(estimate->registers, REGISTER_STEP) * threads),
+              BY_REGISTERS);
+    hold_back(estimate, &blocks, (double)gpu->sharedMemPerMultiprocessor / (double)round_up(shared, SHARED_STEP),
+              BY_SHARED_MEMORY);
     return blocks;
 }
 
-// Two limits that are near each other cost more than either, since the hardware never overlaps them perfectly. With p = 1
-// they would add up, and with a large p the greater would hide the other.
+// Two limits that are near each other cost more than either, since the hardware never overlaps them perfectly. With p =
+// 1 they would add up, and with a large p the greater would hide the other.
 static double overlapped(double x, double y, double p) { return pow(pow(x, p) + pow(y, p), 1 / p); }
 
 static double combine(const struct model *model) {
@@ -65,13 +69,16 @@ static double combine(const struct model *model) {
 
 static void settle_limits(struct model *model) {
     const struct sample *sample = &model->sample;
-    for (enum limit limit = INSTRUCTIONS; limit <= L2; limit++) model->us[limit] = cpu_us_of(model, model->ticks[limit]);
+    for (enum limit limit = INSTRUCTIONS; limit <= L2; limit++)
+        model->us[limit] = cpu_us_of(model, model->ticks[limit]);
     double waves = model->blocks_an_sm / model->resident;
-    model->us[LATENCY] = model->ticks[LATENCY] / (double)sample->launch->blocks * (model->fills_gpu ? waves : ceil(waves)) / TICKS_A_US;
+    model->us[LATENCY] =
+        model->ticks[LATENCY] / (double)sample->launch->blocks * (model->fills_gpu ? waves : ceil(waves)) / TICKS_A_US;
     model->us[STARTING_BLOCKS] = model->blocks_an_sm * BLOCK_START_TICKS / TICKS_A_US / model->stretch;
     if (model->fills_gpu) return;
     // No launch is quicker than its slowest block. The time of an empty launch includes one change of blocks.
-    for (enum limit limit = 0; limit < LIMITS; limit++) model->us[limit] = fmax(model->us[limit], model->heaviest[limit] / TICKS_A_US);
+    for (enum limit limit = 0; limit < LIMITS; limit++)
+        model->us[limit] = fmax(model->us[limit], model->heaviest[limit] / TICKS_A_US);
     model->us[LATENCY] -= BLOCK_CHANGE_TICKS / TICKS_A_US;
     model->us[LAUNCHING] = LAUNCH_US;
 }
@@ -80,7 +87,15 @@ struct estimate cpu_estimate(const struct sample *sample, const struct filling *
     struct estimate estimate = {0};
     double sms = cpu_properties()->multiProcessorCount, blocks = (double)sample->launch->blocks;
     double room = room_for(sample, &estimate);
-    struct model model = {*sample, filling != NULL, filling ? filling->growth : 1, 1, estimate.registers, room, ceil(blocks / sms), fmin(blocks, sms), .blame = blame};
+    struct model model = {*sample,
+                          filling != NULL,
+                          filling ? filling->growth : 1,
+                          1,
+                          estimate.registers,
+                          room,
+                          ceil(blocks / sms),
+                          fmin(blocks, sms),
+                          .blame = blame};
     bool keeps_grid = !filling || cpu_stretch_loops(&model, filling);
     if (keeps_grid) {
         hold_back(&estimate, &model.resident, model.blocks_an_sm, BY_GRID);

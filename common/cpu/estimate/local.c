@@ -1,6 +1,7 @@
-// Local memory lies in the GPU's memory, like global memory, with a warp's copies of each word side by side in one line.
-// So an index that all lanes share costs one line, and lanes that have different indices cost a line each. Indices are
-// not traced: one that depends on a thread's own data is taken to be random, and the caches are judged by their sizes.
+// Local memory lies in the GPU's memory, like global memory, with a warp's copies of each word side by side in one
+// line. So an index that all lanes share costs one line, and lanes that have different indices cost a line each.
+// Indices are not traced: one that depends on a thread's own data is taken to be random, and the caches are judged by
+// their sizes.
 #include "estimate.h"
 
 // How many of so many places are hit by so many random tries.
@@ -15,8 +16,10 @@ static double share_beyond(double capacity, double bytes) { return fmax(0, 1 - c
 
 // Every store goes through to L2.
 void cpu_charge_local_memory(struct model *model) {
-    double words = bytes_a_thread(model) / sizeof(int), bytes_an_sm = bytes_a_thread(model) * model->resident * model->sample.warps * WARP;
-    double past_l1 = share_beyond(cpu_l1_bytes(model), bytes_an_sm), past_l2 = share_beyond(L2_HOLDS_MB * 1e6, bytes_an_sm * model->sms);
+    double words = bytes_a_thread(model) / sizeof(int),
+           bytes_an_sm = bytes_a_thread(model) * model->resident * model->sample.warps * WARP;
+    double past_l1 = share_beyond(cpu_l1_bytes(model), bytes_an_sm),
+           past_l2 = share_beyond(L2_HOLDS_MB * 1e6, bytes_an_sm * model->sms);
     model->local_wait = L1_WAIT + past_l1 * (L2_WAIT - L1_WAIT) + past_l2 * (MEMORY_WAIT - L2_WAIT);
     FOR_EACH_BLOCK(block, model) {
         double passes = 0, l2_ticks = 0;
@@ -27,7 +30,8 @@ void cpu_charge_local_memory(struct model *model) {
             double sectors = access->follows_load ? 4 * places_hit(words, access->lanes / 4.0) : 4;
             double ticks = cpu_l2_ticks(model, stores ? WRITE : READ, sectors, lines) * (stores ? 1 : past_l1);
             double times = block->weight * access->times, missing = times * past_l2;
-            double us = missing * (stores ? cpu_writing_us(sectors, lines) : cpu_reading_us(fmax(lines, sectors / 2), lines));
+            double us =
+                missing * (stores ? cpu_writing_us(sectors, lines) : cpu_reading_us(fmax(lines, sectors / 2), lines));
             access->passes = fmax(1, lines * L1_LINE_TICKS);
             passes += access->times * access->passes;
             l2_ticks += access->times * ticks;

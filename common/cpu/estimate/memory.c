@@ -1,6 +1,7 @@
 // The limit of the GPU's memory. The sample shows what all the blocks ask of L2, but not how much of that they have in
 // common. So in each allocation, no more is taken to come from memory than lies between the lowest address and the
-// highest. What is asked for again is in L2 if there is room for it, and also if neighbouring blocks are the ones asking.
+// highest. What is asked for again is in L2 if there is room for it, and also if neighbouring blocks are the ones
+// asking.
 #include "estimate.h"
 
 enum { BURST = 2 * SECTOR };  // the least that the memory reads
@@ -65,7 +66,8 @@ void cpu_note_request(const struct instruction *access, double weight, int secto
 
 static int bursts_in(unsigned sectors) { return ((sectors & 3) != 0) + ((sectors & 12) != 0); }
 
-void cpu_note_sectors(const struct instruction *access, double weight, uintptr_t line, unsigned known, unsigned added, bool is_again) {
+void cpu_note_sectors(const struct instruction *access, double weight, uintptr_t line, unsigned known, unsigned added,
+                      bool is_again) {
     struct flow *flow = flow_of(access->step);
     struct amount *amount = is_again ? &flow->again : &flow->first;
     amount->lines += weight * !known;
@@ -111,8 +113,12 @@ static struct amount moved_by(const struct flow *flow, double missing) {
 }
 
 // Lines that lie apart cost more than their bytes, since the memory must open a row for each.
-double cpu_reading_us(double bursts, double lines) { return fmax(bursts * BURST / READ_BYTES_A_US, lines / READ_LINES_A_US); }
-double cpu_writing_us(double sectors, double lines) { return fmax(sectors * SECTOR / WRITE_BYTES_A_US, lines / WRITE_LINES_A_US); }
+double cpu_reading_us(double bursts, double lines) {
+    return fmax(bursts * BURST / READ_BYTES_A_US, lines / READ_LINES_A_US);
+}
+double cpu_writing_us(double sectors, double lines) {
+    return fmax(sectors * SECTOR / WRITE_BYTES_A_US, lines / WRITE_LINES_A_US);
+}
 
 static void charge_flow(struct model *model, const struct flow *flow, double us, double bytes_a_us) {
     double useful = fmin(us, fmin(flow->bytes, flow->used.sectors * SECTOR) / bytes_a_us);

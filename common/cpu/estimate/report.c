@@ -1,4 +1,5 @@
-// Prints `make profile`: for each kernel its time and what to try, then the figures behind that, then the table by line.
+// Prints `make profile`: for each kernel its time and what to try, then the figures behind that, then the table by
+// line.
 #include "estimate.h"
 
 enum { BAR_WIDTH = 20 };
@@ -15,13 +16,21 @@ static struct text scaled(double number, const char *const *units, size_t count)
     size_t unit = 0;
     for (; number >= 999.5 && unit + 1 < count; unit++) number /= 1000;
     struct text text;
-    snprintf(text.text, sizeof text.text, "%.*f%s", number >= 99.95 || number == floor(number) ? 0 : number >= 9.995 ? 1 : 2, number, units[unit]);
+    snprintf(text.text, sizeof text.text, "%.*f%s",
+             number >= 99.95 || number == floor(number) ? 0
+             : number >= 9.995                          ? 1
+                                                        : 2,
+             number, units[unit]);
     return text;
 }
 
 static struct text time_text(double us) { return scaled(us, (const char *[]){" us", " ms", " s"}, 3); }
-static struct text bytes_text(double bytes) { return scaled(round(bytes), (const char *[]){" bytes", " kB", " MB", " GB", " TB"}, 5); }
-static struct text count_text(double count) { return scaled(round(count), (const char *[]){"", " thousand", " million", " billion", " trillion"}, 5); }
+static struct text bytes_text(double bytes) {
+    return scaled(round(bytes), (const char *[]){" bytes", " kB", " MB", " GB", " TB"}, 5);
+}
+static struct text count_text(double count) {
+    return scaled(round(count), (const char *[]){"", " thousand", " million", " billion", " trillion"}, 5);
+}
 
 static struct text shape_text(dim3 shape) {
     struct text text;
@@ -31,13 +40,13 @@ static struct text shape_text(dim3 shape) {
 }
 
 static void print_verdict(const struct kernel_total *total) {
-    printf("\n%s: an estimated %s, limited by %s\n", total->kernel->name, time_text(total->us / (double)total->launches).text,
-           cpu_limit_names[cpu_nearest_limit(total->limits)]);
+    printf("\n%s: an estimated %s, limited by %s\n", total->kernel->name,
+           time_text(total->us / (double)total->launches).text, cpu_limit_names[cpu_nearest_limit(total->limits)]);
     cpu_print_advice(total);
     printf("\n  %-14s <<<%s, %s>>>", "launch", shape_text(total->grid).text, shape_text(total->block).text);
     if (total->launches > 1) {
-        printf("%s. There were %zu, taking %s in all; these figures are their mean", total->shapes_differ ? " is the longest" : "",
-               total->launches, time_text(total->us).text);
+        printf("%s. There were %zu, taking %s in all; these figures are their mean",
+               total->shapes_differ ? " is the longest" : "", total->launches, time_text(total->us).text);
     }
     putchar('\n');
 }
@@ -58,16 +67,20 @@ static void print_arithmetic(const struct facts *facts, double launches) {
     double flops = 0, bytes = facts->bytes_read + facts->bytes_written;
     printf("  %-14s ", "arithmetic");
     for (enum unit unit = 0; unit < UNITS; unit++) {
-        if (facts->flops[unit]) printf("%s%s %s", flops ? " and " : "", count_text(facts->flops[unit] / launches).text, kinds[unit]);
+        if (facts->flops[unit])
+            printf("%s%s %s", flops ? " and " : "", count_text(facts->flops[unit] / launches).text, kinds[unit]);
         flops += facts->flops[unit];
     }
     if (!flops) printf("no floating-point");
     printf(" additions and multiplications\n");
-    if (flops && bytes) printf("  %-14s %s of those for each byte to or from memory\n", "intensity", scaled(flops / bytes, (const char *[]){""}, 1).text);
+    if (flops && bytes)
+        printf("  %-14s %s of those for each byte to or from memory\n", "intensity",
+               scaled(flops / bytes, (const char *[]){""}, 1).text);
 }
 
 static void print_occupancy(const struct estimate *launch) {
-    static const char *const reasons[] = {"the blocks' size", "an SM's 32 blocks", "registers", "shared memory", "the small grid"};
+    static const char *const reasons[] = {"the blocks' size", "an SM's 32 blocks", "registers", "shared memory",
+                                          "the small grid"};
     int most = cpu_properties()->maxThreadsPerMultiProcessor / WARP;
     printf("  %-14s %d of an SM's %d warps", "occupancy", launch->resident_warps, most);
     if (launch->resident_warps < most) printf(", held back by %s", reasons[launch->held_back]);
@@ -79,7 +92,8 @@ static void print_local_memory(const struct kernel_total *total) {
     const struct cuda_cpu_kernel *kernel = total->kernel;
     printf("  %-14s ", "local memory");
     if (kernel->registers && kernel->local_bytes) {
-        printf("%d bytes a thread, as nvcc counts them, with %d bytes of registers spilled\n", kernel->local_bytes, kernel->spilled_bytes);
+        printf("%d bytes a thread, as nvcc counts them, with %d bytes of registers spilled\n", kernel->local_bytes,
+               kernel->spilled_bytes);
     } else if (kernel->registers) {
         puts("none, and no registers spilled, says nvcc");
     } else if (total->facts.local_requests) {
@@ -95,10 +109,12 @@ static void print_estimate(const struct kernel_total *total) {
     double launches = (double)total->launches;
     print_verdict(total);
     print_limits(total);
-    printf("  %-14s %s from memory and %s to it; %s between L2 and the SMs\n", "bytes moved", bytes_text(facts->bytes_read / launches).text,
-           bytes_text(facts->bytes_written / launches).text, bytes_text(facts->l2_bytes / launches).text);
+    printf("  %-14s %s from memory and %s to it; %s between L2 and the SMs\n", "bytes moved",
+           bytes_text(facts->bytes_read / launches).text, bytes_text(facts->bytes_written / launches).text,
+           bytes_text(facts->l2_bytes / launches).text);
     print_arithmetic(facts, launches);
-    printf("  %-14s %.1f of a warp's 32, over %s instructions\n", "active lanes", facts->lanes / facts->instructions, count_text(facts->instructions / launches).text);
+    printf("  %-14s %.1f of a warp's 32, over %s instructions\n", "active lanes", facts->lanes / facts->instructions,
+           count_text(facts->instructions / launches).text);
     print_occupancy(&total->longest);
     print_local_memory(total);
     putchar('\n');
@@ -109,8 +125,10 @@ void cpu_print_profile(const struct kernel_total *totals, size_t count) {
         puts("\nNo kernel ran to its end, so there is nothing to profile.");
         return;
     }
-    puts(plays_h100() ? "\nEstimates for an H100 with a cold L2, worked out from this run on the CPU. docs/estimate.md explains them."
-                      : "\nThe CPU is playing another GPU, and times are estimated for an H100 alone. ARCH=sm_90 plays that.");
+    puts(plays_h100()
+             ? "\nEstimates for an H100 with a cold L2, worked out from this run on the CPU. docs/estimate.md explains "
+               "them."
+             : "\nThe CPU is playing another GPU, and times are estimated for an H100 alone. ARCH=sm_90 plays that.");
     for (const struct kernel_total *total = totals; total < totals + count; total++) {
         if (plays_h100()) {
             print_estimate(total);
@@ -120,8 +138,17 @@ void cpu_print_profile(const struct kernel_total *totals, size_t count) {
         cpu_print_lines(total->kernel);
         if (total->is_sampled || total->launches > 1) {
             printf("  These counts are %s%s%s.\n", total->launches > 1 ? "for all the launches" : "",
-                   total->is_sampled && total->launches > 1 ? ", and " : "", total->is_sampled ? "scaled up from a sample" : "");
+                   total->is_sampled && total->launches > 1 ? ", and " : "",
+                   total->is_sampled ? "scaled up from a sample" : "");
         }
-        if (getenv("CUDA_CPU_DEBUG")) { const struct kernel_total *t = total; printf("DEBUG"); for (int i = 1; i < LIMITS; i++) printf(" %7.1f", t->limits[i]); printf("  r%d%s w%d ipw %.0f\n", t->longest.registers, t->longest.is_guess ? "?" : "", t->longest.resident_warps, t->facts.instructions / ((double)t->grid.x * t->grid.y * t->grid.z * ((t->block.x * t->block.y * t->block.z + 31) / 32))); } // TEMPORARY
+        if (getenv("CUDA_CPU_DEBUG")) {
+            const struct kernel_total *t = total;
+            printf("DEBUG");
+            for (int i = 1; i < LIMITS; i++) printf(" %7.1f", t->limits[i]);
+            printf("  r%d%s w%d ipw %.0f\n", t->longest.registers, t->longest.is_guess ? "?" : "",
+                   t->longest.resident_warps,
+                   t->facts.instructions / ((double)t->grid.x * t->grid.y * t->grid.z *
+                                            ((t->block.x * t->block.y * t->block.z + 31) / 32)));
+        }  // TEMPORARY
     }
 }

@@ -1,5 +1,5 @@
-// The limit of L1 and shared memory, which are one piece of hardware. It makes one pass a tick, and a pass serves one word
-// from each of 32 banks. A request for global memory must also have its lines looked up, a few in each tick.
+// The limit of L1 and shared memory, which are one piece of hardware. It makes one pass a tick, and a pass serves one
+// word from each of 32 banks. A request for global memory must also have its lines looked up, a few in each tick.
 #include "estimate.h"
 
 static void list_touches(const struct instruction *access, struct touch *lanes, bool alone) {
@@ -27,14 +27,17 @@ int cpu_most_on_one_address(const struct step *step, unsigned lanes) {
     int most = 0;
     while (lanes) {
         unsigned same = 0;
-        FOR_EACH_LANE(lane, lanes) same |= (unsigned)(step->offsets[lane] == step->offsets[__builtin_ctz(lanes)]) << lane;
+        FOR_EACH_LANE(lane, lanes)
+        same |= (unsigned)(step->offsets[lane] == step->offsets[__builtin_ctz(lanes)]) << lane;
         most = (int)larger(most, __builtin_popcount(same));
         lanes &= ~same;
     }
     return most;
 }
 
-static enum cuda_cpu_space space_of(const struct step *step) { return is_global(step) ? CUDA_CPU_DEVICE : step->region->space; }
+static enum cuda_cpu_space space_of(const struct step *step) {
+    return is_global(step) ? CUDA_CPU_DEVICE : step->region->space;
+}
 
 static struct price price_of(const struct instruction *access, struct touch *lanes) {
     const struct step *step = access->step;
@@ -57,7 +60,9 @@ static double passes_of(struct instruction *access, double *least, enum cause *c
     }
     struct price price = price_of(access, lanes);
     *least = price.ideal;
-    *cause = step->region->space == CUDA_CPU_CONSTANT ? CONSTANT_SPREAD : step->kind == ATOMIC ? COLLISIONS : BANK_CONFLICTS;
+    *cause = step->region->space == CUDA_CPU_CONSTANT ? CONSTANT_SPREAD
+             : step->kind == ATOMIC                   ? COLLISIONS
+                                                      : BANK_CONFLICTS;
     if (*cause == CONSTANT_SPREAD) return access->is_operand ? *least = 0 : price.cost * CONSTANT_TICKS;
     if (step->kind != ATOMIC || (!step->is_real && step->size == 4)) return price.cost;
     return price.cost * SHARED_SWAP_TICKS + (cpu_most_on_one_address(step, step->lanes) - 1) * SHARED_RETRY_TICKS;
@@ -77,7 +82,8 @@ void cpu_charge_requests(struct model *model) {
                 continue;
             }
             ticks += times * instruction->passes;
-            cpu_blame(model, L1_AND_SHARED, PLAIN_WORK, instruction->op, cpu_us_of(model, block->weight * times * least));
+            cpu_blame(model, L1_AND_SHARED, PLAIN_WORK, instruction->op,
+                      cpu_us_of(model, block->weight * times * least));
             cpu_blame(model, L1_AND_SHARED, cause, instruction->op,
                       cpu_us_of(model, block->weight * times * (instruction->passes - least)));
         }
@@ -92,8 +98,16 @@ void cpu_publish_requests(const struct sample *sample) {
             if (access->operation != OP_access) continue;
             struct touch lanes[WARP];
             struct price price = price_of(access, lanes);
-            struct request request = {sample->launch->kernel, access->op->address, space_of(access->step), access->step->kind,
-                                      .lanes = access->step->lanes, price.cost, price.ideal, (uintptr_t)access->op, price.waste, price.in_a_row,
+            struct request request = {sample->launch->kernel,
+                                      access->op->address,
+                                      space_of(access->step),
+                                      access->step->kind,
+                                      .lanes = access->step->lanes,
+                                      price.cost,
+                                      price.ideal,
+                                      (uintptr_t)access->op,
+                                      price.waste,
+                                      price.in_a_row,
                                       block->weight * access->times};
             PUBLISH(request, &request);
         }

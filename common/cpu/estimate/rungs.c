@@ -17,7 +17,8 @@ static bool is_timing, was_estimating, depends_on_host;
 
 static void place(struct timeline *timeline, enum engine engine, const struct operation *operation, double us) {
     double *stream = &timeline->streams[operation->stream->id % STREAMS];
-    double start = operation->stream->id == DEFAULT_STREAM ? timeline->end : fmax(*stream, timeline->streams[DEFAULT_STREAM]);
+    double start =
+        operation->stream->id == DEFAULT_STREAM ? timeline->end : fmax(*stream, timeline->streams[DEFAULT_STREAM]);
     *stream = timeline->engines[engine] = fmax(start, timeline->engines[engine]) + us;
     timeline->end = fmax(timeline->end, *stream);
 }
@@ -27,7 +28,8 @@ static void time_copy(const struct copy *copy) {
     const struct region *to = cpu_find_region(copy->to), *from = copy->from ? cpu_find_region(copy->from) : to;
     double bytes = (double)copy->width * (double)copy->height;
     enum engine engine = !on_device(from) ? LINK_UP : !on_device(to) ? LINK_DOWN : SMS;
-    double us = engine != SMS ? bytes / LINK_BYTES_A_US : bytes / WRITE_BYTES_A_US + (copy->from ? bytes / READ_BYTES_A_US : 0);
+    double us =
+        engine != SMS ? bytes / LINK_BYTES_A_US : bytes / WRITE_BYTES_A_US + (copy->from ? bytes / READ_BYTES_A_US : 0);
     depends_on_host |= (!to || !from) && bytes > SMALL_COPY;
     place(&as_it_is, engine, &copy->operation, us + LAUNCH_US);
     place(&when_full, engine, &copy->operation, bytes > SMALL_COPY || (engine != SMS && to && from) ? us : 0);
@@ -64,7 +66,8 @@ struct cuda_cpu_estimate cuda_cpu_end_estimate(void) {
     bool is_known = is_timing && !depends_on_host;
     cpu_estimating = was_estimating;
     is_timing = false;
-    return is_known ? (struct cuda_cpu_estimate){as_it_is.end / 1000, when_full.end / 1000} : (struct cuda_cpu_estimate){0};
+    return is_known ? (struct cuda_cpu_estimate){as_it_is.end / 1000, when_full.end / 1000}
+                    : (struct cuda_cpu_estimate){0};
 }
 
 static struct listener copy_watcher = {.row_copied = note_copy};

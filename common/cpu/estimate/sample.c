@@ -19,7 +19,8 @@ static uint64_t count_stretches(const struct launch *launch) {
     for (unsigned warp = 0; warp * WARP < launch->threads; warp++) bulk += blocks[0].warps[warp].bulk;
     size_t affordable = BULK_WANTED / bulk / (1 + earlier_launches / 16);
     const cudaDeviceProp *gpu = cpu_properties();
-    size_t at_once = smaller(gpu->maxThreadsPerMultiProcessor / launch->threads, launch->blocks / gpu->multiProcessorCount + 1);
+    size_t at_once =
+        smaller(gpu->maxThreadsPerMultiProcessor / launch->threads, launch->blocks / gpu->multiProcessorCount + 1);
     size_t fewest = smaller(FEWEST_STRETCHES, at_once);
     return smaller(smaller(larger(affordable, fewest), MOST_STRETCHES), launch->blocks - 2);
 }

@@ -50,7 +50,9 @@ static inline void log_event(const char *at, uintptr_t address, struct details d
     if (lane->log.count >= LONGEST_LOG) cpu_yield_to_warp();
 }
 
-static void log_block(const char *site, const char *frame) { log_event(site, cpu_block.stack_top - frame, (struct details){0}); }
+static void log_block(const char *site, const char *frame) {
+    log_event(site, cpu_block.stack_top - frame, (struct details){0});
+}
 
 // How long a thread waits for another depends on the CPU's cores, and says nothing about a GPU. So that is left out.
 static void note_polling(uintptr_t address) {
@@ -71,14 +73,16 @@ static void log_atomic(const struct atomic *atomic) {
     const struct access *access = &atomic->access;
     bool may_be_waiting = atomic->after == atomic->before && atomic->function != CUDA_CPU_SETTLE && !atomic->is_real;
     note_polling(may_be_waiting ? (uintptr_t)access->address : 0);
-    log_event(access->site, (uintptr_t)access->address, (struct details){access->size, ATOMIC, atomic->function,
-                             atomic->is_real, atomic->after == atomic->before + 1});
+    log_event(
+        access->site, (uintptr_t)access->address,
+        (struct details){access->size, ATOMIC, atomic->function, atomic->is_real, atomic->after == atomic->before + 1});
 }
 
 static const struct event *next_event(unsigned lane) { return next_events[lane]; }
 static struct thread_state *thread_of(unsigned lane) { return &threads[cpu_block.current_warp * WARP + lane]; }
 
-// The lowest goes first: an access, then the deepest call, then by rank. A lane that has gone round a loop waits at its end.
+// The lowest goes first: an access, then the deepest call, then by rank. A lane that has gone round a loop waits at its
+// end.
 static uint64_t place_in_line(unsigned lane) {
     const struct event *event = next_event(lane);
     const struct thread_state *thread = thread_of(lane);
@@ -123,6 +127,13 @@ static bool is_kept(struct traced_warp *warp, const struct site *site) {
     return false;
 }
 
+// What a kernel allocates may be gone before the launch has ended, so all of that counts as one array.
+static const struct region *region_at(uintptr_t address) {
+    static const struct region heap = {.size = 8 << 20, .space = CUDA_CPU_DEVICE};
+    const struct region *region = cpu_find_region(program_start + (address - (uintptr_t)program_start));
+    return region && region->origin == FROM_KERNEL ? &heap : region;
+}
+
 static void add_access(struct traced_warp *warp, struct step step, const struct event *first) {
     int32_t offsets[WARP] = {0};
     uintptr_t last_line = 0, lines = 0;
@@ -135,7 +146,7 @@ static void add_access(struct traced_warp *warp, struct step step, const struct 
         last_line = event->address / LINE;
     }
     warp->bulk += lines / 4;
-    step.region = cpu_find_region(program_start + (first->address - (uintptr_t)program_start));
+    step.region = region_at(first->address);
     if (!step.region || !is_kept(warp, step.site)) return;
     step.address = first->address;
     step.offsets = keep_pattern(warp, offsets);
@@ -178,7 +189,8 @@ static void join_lanes(void) {
     }
     for (unsigned lane = 0; lane < WARP; lane++) {
         lanes[lane].log.count = ends[lane] - next_events[lane];
-        if (lanes[lane].log.count) memmove(lanes[lane].log.items, next_events[lane], lanes[lane].log.count * sizeof(struct event));
+        if (lanes[lane].log.count)
+            memmove(lanes[lane].log.items, next_events[lane], lanes[lane].log.count * sizeof(struct event));
     }
 }
 

@@ -2,10 +2,10 @@
 #include "translate.h"
 
 enum {
-    UNROLLED = 4,       // turns of a loop that nvcc makes into one
+    UNROLLED = 4,        // turns of a loop that nvcc makes into one
     MUCH_UNROLLED = 16,  // the same, if each has at most so many instructions
-    SETTING_UP = 4,     // instructions that every thread has: its arguments, and its end
-    ARGUMENTS = 8,      // of each kind, that may come in registers
+    SETTING_UP = 4,      // instructions that every thread has: its arguments, and its end
+    ARGUMENTS = 8,       // of each kind, that may come in registers
     FRAGMENT_BYTES = 32,
 };
 
@@ -15,7 +15,10 @@ static const struct value none;
 static struct value slots[NO_SLOT + 1];
 static uint32_t last_end, warp_serial;
 static struct site *tested_loop;  // by the next branch
-static LIST(struct caller { const struct step *block; uint32_t op; }) callers;
+static LIST(struct caller {
+    const struct step *block;
+    uint32_t op;
+}) callers;
 
 // It becomes an instruction only if something uses it.
 static struct comparison {
@@ -42,7 +45,8 @@ static struct value condition(void) {
 
 // nvcc unrolls a loop whose turns it can count beforehand: one whose only test moves by the same constant each time.
 static bool is_unrolled_here(const struct op *op) {
-    struct last_test now = {op, flags, flags.x.number - flags.y.number - last_test.flags.x.number + last_test.flags.y.number,
+    struct last_test now = {op, flags,
+                            flags.x.number - flags.y.number - last_test.flags.x.number + last_test.flags.y.number,
                             last_test.turns + 1, cpu_cursor.warp->instructions.count};
     bool is_same = last_test.op == op && last_test.flags.x.id == flags.x.id && last_test.flags.y.id == flags.y.id;
     bool is_short = now.turns >= MUCH_UNROLLED / 2 && now.instructions - last_test.instructions <= MUCH_UNROLLED;
@@ -70,7 +74,8 @@ static struct value take_accesses(struct value to, struct value from, struct val
     const struct step *end = cpu_cursor.warp->steps.items + cpu_cursor.warp->steps.count;
     for (; cpu_cursor.next < end && cpu_cursor.next->site == cpu_cursor.op->site; cpu_cursor.next++) {
         bool writes = cpu_cursor.next->kind == WRITE;
-        struct value value = cpu_translate_access(cpu_cursor.next, writes ? to : from, writes && result.id ? result : data);
+        struct value value =
+            cpu_translate_access(cpu_cursor.next, writes ? to : from, writes && result.id ? result : data);
         if (!writes) result = value;
     }
     return result;
@@ -83,10 +88,13 @@ static void copy(struct value to, struct value from, struct value size) {
         cpu_store_variable(to, 4, from.id == ON_STACK ? cpu_load_variable(from, 4) : loaded);
 }
 
-static struct value fragment_at(struct value address) { return address.id == ON_STACK ? cpu_load_variable(address, 4) : none; }
+static struct value fragment_at(struct value address) {
+    return address.id == ON_STACK ? cpu_load_variable(address, 4) : none;
+}
 
 static void multiply_fragments(const struct value *arguments) {
-    struct value sums = cpu_emit(OP_mma_sync, fragment_at(arguments[1]), fragment_at(arguments[2]), fragment_at(arguments[3]));
+    struct value sums =
+        cpu_emit(OP_mma_sync, fragment_at(arguments[1]), fragment_at(arguments[2]), fragment_at(arguments[3]));
     instruction_of(sums)->flops = 2 * 16 * 16 * 16 / WARP;
     cpu_store_variable(arguments[0], FRAGMENT_BYTES, sums);
 }
@@ -114,7 +122,8 @@ static void wait_for_others(enum gpu_operation operation) {
 // A call or a return is a jump, and an instruction to set it up. A kernel's own end is counted already.
 static void jump_far(int stack_bytes) {
     slots[STACK_POINTER].number += stack_bytes;
-    if (cpu_cursor.op->action == CALL || callers.count) cpu_emit(OP_loop, cpu_emit(OP_float, none, none, none), none, none);
+    if (cpu_cursor.op->action == CALL || callers.count)
+        cpu_emit(OP_loop, cpu_emit(OP_float, none, none, none), none, none);
 }
 
 static void call(const struct op *op) {
@@ -158,7 +167,9 @@ static void run(const struct op *op) {
     case LOAD: slots[op->out] = cpu_load(x, op->bytes); break;
     case STORE: cpu_store(x, op->bytes, y); break;
     case COMPARE:
-    case REAL_COMPARE: flags = (struct comparison){x, y, op->action == REAL_COMPARE, op->bytes == 8 && (x.is_long || y.is_long)}; break;
+    case REAL_COMPARE:
+        flags = (struct comparison){x, y, op->action == REAL_COMPARE, op->bytes == 8 && (x.is_long || y.is_long)};
+        break;
     case SELECT: slots[op->out] = choose(x, y); break;
     case BRANCH: branch(op); break;
     case JUMP: break;
@@ -173,7 +184,8 @@ static void run_from(uint32_t first) {
     tested_loop = cpu_cursor.block->site->tests_loop ? cpu_cursor.block->site->loop : NULL;
     for (last_end = cpu_end_of_block(first); first <= last_end; first++) run(&cpu_ops[first]);
     const struct op *end = &cpu_ops[last_end];
-    if (end->action == CALL && end->callee->role == OWN_FUNCTION) APPEND(callers, (struct caller){cpu_cursor.block, last_end});
+    if (end->action == CALL && end->callee->role == OWN_FUNCTION)
+        APPEND(callers, (struct caller){cpu_cursor.block, last_end});
     if (end->action != RETURN || !callers.count) return;
     struct caller caller = callers.items[--callers.count];
     cpu_cursor.block = caller.block;
@@ -245,7 +257,7 @@ void cpu_translate(struct sample *sample) {
         FOR_EACH_WARP(warp, block, &model) {
             if (!warp->steps.count) continue;
             translate_warp(warp, sample->launch->kernel);
-            sample->registers = (int)larger(sample->registers, cpu_guess_registers());
+            if (warp == block->warps) sample->registers = (int)larger(sample->registers, cpu_guess_registers());
         }
     }
     sample->local_bytes = cpu_guess_local_bytes();

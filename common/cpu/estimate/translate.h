@@ -45,7 +45,7 @@ struct value cpu_compute(enum action action, int bytes, struct value x, struct v
 // variables.c
 
 void cpu_forget_variables(void);  // for each warp
-void cpu_forget_arrays(void);  // for each launch
+void cpu_forget_arrays(void);     // for each launch
 struct value cpu_load_variable(struct value address, int bytes);
 void cpu_store_variable(struct value address, int bytes, struct value value);
 int cpu_guess_registers(void);

@@ -14,10 +14,14 @@ void cpu_forget_values(void) { memset(results, 0, sizeof results); }
 
 struct value cpu_emit(enum gpu_operation operation, struct value x, struct value y, struct value z) {
     const struct step *block = cpu_cursor.block;
-    APPEND(cpu_cursor.warp->instructions,
-           (struct instruction){{x.id, y.id, z.id}, operation, __builtin_popcount(block->lanes), .times = block->times,
-                                .op = cpu_cursor.op, .block = block->site});
-    return (struct value){cpu_cursor.warp->instructions.count - 1, .follows_load = x.follows_load || y.follows_load || z.follows_load};
+    APPEND(cpu_cursor.warp->instructions, (struct instruction){{x.id, y.id, z.id},
+                                                               operation,
+                                                               __builtin_popcount(block->lanes),
+                                                               .times = block->times,
+                                                               .op = cpu_cursor.op,
+                                                               .block = block->site});
+    return (struct value){cpu_cursor.warp->instructions.count - 1,
+                          .follows_load = x.follows_load || y.follows_load || z.follows_load};
 }
 
 static bool is_same(struct value x, struct value y) { return x.id == y.id && x.number == y.number; }
@@ -72,7 +76,8 @@ struct value cpu_whole(struct value value) {
 static struct value emit_integer(enum gpu_operation operation, int action, struct value x, struct value y, bool twice) {
     size_t before = cpu_cursor.warp->instructions.count;
     struct value result = cpu_emit_once(operation, action, x, y);
-    if (twice && result.id >= before && instruction_of(result)->operation != OP_nothing) cpu_emit(operation, x, y, none);
+    if (twice && result.id >= before && instruction_of(result)->operation != OP_nothing)
+        cpu_emit(operation, x, y, none);
     return result;
 }
 
@@ -123,7 +128,8 @@ static struct value compute_integer(enum action action, int bytes, struct value 
     if (action == ADD || action == SUBTRACT) return add(action, bytes, x, y);
     if (x.id == ON_STACK && action == AND) return x;  // this aligns the stack
     if (x.id == CONSTANT && y.id == CONSTANT && action != DIVIDE) {
-        if ((x.counts || y.counts) && action != MULTIPLY && action != SHIFT_LEFT) cpu_emit(OP_integer, none, none, none);
+        if ((x.counts || y.counts) && action != MULTIPLY && action != SHIFT_LEFT)
+            cpu_emit(OP_integer, none, none, none);
         return (struct value){.number = fold(action, x.number, y.number)};
     }
     if (action == MULTIPLY && x.id == CONSTANT) return scale(action, bytes, y, x);
@@ -133,8 +139,10 @@ static struct value compute_integer(enum action action, int bytes, struct value 
     bool is_long = bytes == 8 && (x.is_long || y.is_long);
     struct value result = action == DIVIDE       ? divide(bytes, x, y)
                           : action == COUNT_BITS ? cpu_emit_once(OP_count_bits, action, x, none)
-                          : action == MULTIPLY   ? emit_integer(is_long && x.is_long && y.is_long ? OP_multiply_longs : OP_multiply, action, x, y, is_long && x.is_long != y.is_long)
-                                                 : emit_integer(OP_integer, action, x, y, is_long);
+                          : action == MULTIPLY
+                              ? emit_integer(is_long && x.is_long && y.is_long ? OP_multiply_longs : OP_multiply,
+                                             action, x, y, is_long && x.is_long != y.is_long)
+                              : emit_integer(OP_integer, action, x, y, is_long);
     result.is_long = is_long || (bytes == 8 && action == MULTIPLY);
     return result;
 }
@@ -155,8 +163,8 @@ static struct value compute_real(enum action action, int bytes, struct value x, 
     if (action == TO_REAL && x.id == CONSTANT && !x.counts) return x;
     enum gpu_operation operation = real_operation(action, bytes == 8);
     struct value result = action == REAL_ADD || action == REAL_MULTIPLY ? emit_or_fuse(operation, action, x, y)
-                          : action == TO_REAL                           ? cpu_emit_once(operation, action, cpu_whole(x), none)
-                                                                        : cpu_emit(operation, x, y, z);
+                          : action == TO_REAL ? cpu_emit_once(operation, action, cpu_whole(x), none)
+                                              : cpu_emit(operation, x, y, z);
     instruction_of(result)->flops = action == REAL_FUSED ? 2 : action == REAL_ADD || action == REAL_MULTIPLY;
     instruction_of(result)->is_double = result.is_long = bytes == 8;
     return result;

@@ -19,15 +19,17 @@ static struct word *word_at(int64_t offset) { return &words[(uint64_t)offset / W
 
 enum local_use { IN_REGISTERS, SAME_INDEX, OWN_INDICES };
 
-// A compiler puts a function's arrays above its other variables, and below the registers that it saves. So once lanes have
-// indexed an array by their own data, what lies there is in local memory whatever its index.
+// A compiler puts a function's arrays above its other variables, and below the registers that it saves. So once lanes
+// have indexed an array by their own data, what lies there is in local memory whatever its index.
 static enum local_use local_use(struct value address) {
     const struct cuda_cpu_kernel *kernel = cpu_cursor.kernel;
     struct op *op = &cpu_ops[cpu_cursor.op - cpu_ops];
     if ((kernel->registers && !kernel->local_bytes) || op->in[0] == STACK_POINTER) return IN_REGISTERS;
     bool is_plausible = address.number < 0 && address.number > -MOST_LOCAL_BYTES;
     if (!is_unbroken() || !is_plausible) return op->local_use;
-    op->local_use = address.in_array ? OWN_INDICES : address.counts || address.number >= lowest_scattered ? SAME_INDEX : IN_REGISTERS;
+    op->local_use = address.in_array                                       ? OWN_INDICES
+                    : address.counts || address.number >= lowest_scattered ? SAME_INDEX
+                                                                           : IN_REGISTERS;
     if (op->local_use == OWN_INDICES && address.number < lowest_scattered) lowest_scattered = address.number;
     if (op->local_use && address.number < lowest_local) lowest_local = address.number;
     return op->local_use;
@@ -58,7 +60,8 @@ void cpu_store_variable(struct value address, int bytes, struct value value) {
         return;
     }
     if (address.in_array) return;
-    for (int done = 0; done < bytes && done < WORD * WORDS; done += WORD) *word_at(address.number + done) = (struct word){value, serial};
+    for (int done = 0; done < bytes && done < WORD * WORDS; done += WORD)
+        *word_at(address.number + done) = (struct word){value, serial};
 }
 
 // nvcc keeps to 32 if it nearly can, since an SM then holds all its 2048 threads. What takes more is data that stays in

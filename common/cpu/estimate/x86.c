@@ -10,13 +10,14 @@ struct operand {
 
 static struct operand read_register(const char *text) {
     static const char *const names[][5] = {
-        {"rdi", "edi", "di", "dil"}, {"rsi", "esi", "si", "sil"},    {"rdx", "edx", "dx", "dl", "dh"},
-        {"rcx", "ecx", "cx", "cl", "ch"}, {"r8", "r8d", "r8w", "r8b"},    {"r9", "r9d", "r9w", "r9b"},
-        {"rbx", "ebx", "bx", "bl", "bh"}, {"rbp", "ebp", "bp", "bpl"},    {"rax", "eax", "ax", "al", "ah"},
-        {"r10", "r10d", "r10w", "r10b"}, {"r11", "r11d", "r11w", "r11b"}, {"r12", "r12d", "r12w", "r12b"},
-        {"r13", "r13d", "r13w", "r13b"}, {"r14", "r14d", "r14w", "r14b"}, {"r15", "r15d", "r15w", "r15b"}};
+        {"rdi", "edi", "di", "dil"},      {"rsi", "esi", "si", "sil"},     {"rdx", "edx", "dx", "dl", "dh"},
+        {"rcx", "ecx", "cx", "cl", "ch"}, {"r8", "r8d", "r8w", "r8b"},     {"r9", "r9d", "r9w", "r9b"},
+        {"rbx", "ebx", "bx", "bl", "bh"}, {"rbp", "ebp", "bp", "bpl"},     {"rax", "eax", "ax", "al", "ah"},
+        {"r10", "r10d", "r10w", "r10b"},  {"r11", "r11d", "r11w", "r11b"}, {"r12", "r12d", "r12w", "r12b"},
+        {"r13", "r13d", "r13w", "r13b"},  {"r14", "r14d", "r14w", "r14b"}, {"r15", "r15d", "r15w", "r15b"}};
     size_t length = strcspn(++text, ",)");
-    if (starts_with(text + 1, "mm")) return (struct operand){FIRST_REAL + atoi(text + 3) % 32, *text == 'x' ? 16 : 32};  // NOLINT(cert-err34-c)
+    if (starts_with(text + 1, "mm"))
+        return (struct operand){FIRST_REAL + atoi(text + 3) % 32, *text == 'x' ? 16 : 32};  // NOLINT(cert-err34-c)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         for (int part = 0; part < 5 && names[i][part]; part++) {
             if (strncmp(text, names[i][part], length) == 0 && !names[i][part][length])
@@ -174,7 +175,8 @@ void cpu_decode_x86(const char *mnemonic, char *const *texts, int count, uint64_
         return;
     }
     if (starts_with_any(name, "movzb movzw") && operands[0].slot != NO_SLOT) {
-        cpu_add_op(AND, 4, operands[1].slot, operands[0].slot, NUMBER, strchr(texts[0], 'h') ? 0xff00 : (1 << 8 * operands[0].bytes) - 1);
+        cpu_add_op(AND, 4, operands[1].slot, operands[0].slot, NUMBER,
+                   strchr(texts[0], 'h') ? 0xff00 : (1 << 8 * operands[0].bytes) - 1);
         return;
     }
     enum action action = action_of(name);

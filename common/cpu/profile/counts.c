@@ -24,7 +24,10 @@ static void add_request(const struct request *request) {
     struct counter *counter = record_for(counters_by_site, source, sizeof *counter);
     if (!counter->row.kernel) APPEND(counters, counter);
     double times = request->times;
-    add_row(&counter->row, (struct row){.requests = times, times * request->cost, times * request->ideal, times * request->waste,
+    add_row(&counter->row, (struct row){.requests = times,
+                                        times * request->cost,
+                                        times * request->ideal,
+                                        times * request->waste,
                                         times * request->waste * request->in_a_row});
     counter->row.kernel = request->kernel;
     counter->row.fingerprint = counter->row.fingerprint * 31 + request->fingerprint;
@@ -51,8 +54,9 @@ static struct row *gather_rows(void) {
         const struct source *source = &(*counter)->source;
         struct source_line where = cpu_source_line(source->site);
         if (!where.file) where = cpu_source_line(source->kernel->code);
-        *row = (struct row){source->kernel, where.file ? where.file : "?", where.line, source->space, source->kind,
-                            .fingerprint = (*counter)->row.fingerprint};
+        *row = (struct row){source->kernel, where.file ? where.file : "?",
+                            where.line,     source->space,
+                            source->kind,   .fingerprint = (*counter)->row.fingerprint};
         add_row(row, (*counter)->row);
         while (rows[row->kernel_order].kernel != row->kernel) row->kernel_order++;
         row++;
@@ -119,8 +123,8 @@ static void write_csv(int *status) {
     for (size_t count = cpu_count_by_line(&row); count--; row++) {
         cpu_write_field(out, row->kernel->name);
         cpu_write_field(out, row->file);
-        fprintf(out, "%d,%s,%s,%.0f,%.0f,%.0f\n", row->line, space_name(row->space), access_name(row->kind), row->requests,
-                row->cost, row->ideal);
+        fprintf(out, "%d,%s,%s,%.0f,%.0f,%.0f\n", row->line, space_name(row->space), access_name(row->kind),
+                row->requests, row->cost, row->ideal);
     }
     if (fclose(out) != 0) cpu_die("CUDA_CPU_COUNTS: cannot write %s: %s.", path, strerror(errno));
 }

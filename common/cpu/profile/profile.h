@@ -1,7 +1,7 @@
 // What the profile's files share. It knows the runtime only through events.h.
 //
-// In a checking build, requests.c gathers the lanes' accesses into requests, prices them and publishes them. In a profiling
-// build ../estimate does. counts.c adds them up by line, and table.c prints that.
+// In a checking build, requests.c gathers the lanes' accesses into requests, prices them and publishes them. In a
+// profiling build ../estimate does. counts.c adds them up by line, and table.c prints that.
 #pragma once
 #include "cuda_cpu/events.h"
 
@@ -44,10 +44,12 @@ struct row {
     uint64_t fingerprint;  // of all the addresses, in order
 };
 size_t cpu_count_by_line(const struct row **rows);  // once the program has ended
-static inline const char *access_name(enum access_kind kind) { return kind == ATOMIC ? "atomic" : kind == WRITE ? "write" : "read"; }
+static inline const char *access_name(enum access_kind kind) {
+    return kind == ATOMIC ? "atomic" : kind == WRITE ? "write" : "read";
+}
 void cpu_print_lines(const struct cuda_cpu_kernel *kernel);
 const char *cpu_short_place(struct source_line where);  // "main.cu:30", until the next call
-void cpu_write_field(FILE *out, const char *text);  // of a CSV row, with its comma
+void cpu_write_field(FILE *out, const char *text);      // of a CSV row, with its comma
 
 // One instruction of one kernel, in one kind of memory. It begins whatever is kept for each.
 struct source {

@@ -26,11 +26,11 @@ static struct log *open_logs;
 static void log_touch(const struct access *access, struct touch touch) {
     enum cuda_cpu_space space = access->region->space;
     struct source source = {cpu_block.launch->kernel, access->site,
-                                      space == CUDA_CPU_MANAGED || space == CUDA_CPU_PINNED ? CUDA_CPU_DEVICE : space,
-                                      access->kind == ATOMIC   ? ATOMIC
-                                      : is_write(access->kind) ? WRITE
-                                                               : READ,
-                                      NULL};
+                            space == CUDA_CPU_MANAGED || space == CUDA_CPU_PINNED ? CUDA_CPU_DEVICE : space,
+                            access->kind == ATOMIC   ? ATOMIC
+                            : is_write(access->kind) ? WRITE
+                                                     : READ,
+                            NULL};
     struct log *log = record_for(logs_by_site, source, sizeof *log);
     if (!log->open) {
         log->open = true;
@@ -100,7 +100,8 @@ static void publish_request(const struct source *source, const struct touch *lan
                               price.cost,
                               price.ideal,
                               0,
-                              price.waste, price.in_a_row,
+                              price.waste,
+                              price.in_a_row,
                               1};
     for (unsigned lane = 0; lane < WARP; lane++) {
         request.lanes |= (unsigned)(lanes[lane].size != 0) << lane;

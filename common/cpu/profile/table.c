@@ -19,7 +19,8 @@ static const char *cause_of_waste(const struct row *row) {
 
 static void print_row(const char *place, const char *access, const struct row *row) {
     printf("  %-18s %-8s %-6s %12.0f %7.2f %-7s %6.2f %13.0f", place, space_name(row->space), access, row->requests,
-           row->cost / row->requests, row->space == CUDA_CPU_DEVICE ? "sectors" : "passes", row->ideal / row->requests, row->cost);
+           row->cost / row->requests, row->space == CUDA_CPU_DEVICE ? "sectors" : "passes", row->ideal / row->requests,
+           row->cost);
 }
 
 void cpu_print_lines(const struct cuda_cpu_kernel *kernel) {
@@ -29,7 +30,10 @@ void cpu_print_lines(const struct cuda_cpu_kernel *kernel) {
     struct row totals[CUDA_CPU_SHARED + 1] = {0};
     for (end = first; end < first + count && end->kernel == kernel; end++) {
         struct row *total = &totals[end->space];
-        *total = (struct row){.space = end->space, .requests = total->requests + end->requests, total->cost + end->cost, total->ideal + end->ideal};
+        *total = (struct row){.space = end->space,
+                              .requests = total->requests + end->requests,
+                              total->cost + end->cost,
+                              total->ideal + end->ideal};
     }
     if (first == end) {
         puts("  It touches no global, shared or constant memory.");
@@ -38,7 +42,8 @@ void cpu_print_lines(const struct cuda_cpu_kernel *kernel) {
     printf("  %-18s %-15s %12s %15s %6s %13s\n", "line", "access", "requests", "per request", "ideal", "in all");
     for (const struct row *row = first; row < end; row++) {
         print_row(cpu_short_place((struct source_line){row->file, row->line}), access_name(row->kind), row);
-        if (row->waste >= WORTH_SAYING * totals[row->space].cost) printf("  %.1fx: %s", row->cost / row->ideal, cause_of_waste(row));
+        if (row->waste >= WORTH_SAYING * totals[row->space].cost)
+            printf("  %.1fx: %s", row->cost / row->ideal, cause_of_waste(row));
         putchar('\n');
     }
     for (const struct row *total = totals; total < totals + COUNT_OF(totals); total++) {

@@ -10,10 +10,13 @@
 
 enum { UNROLLED = 8, CHAINS = 4, WARPS_A_QUARTER = FULL_GRID * BLOCK / WARP / SMS / 4 };
 
-// Each operation is followed by one of these, which keeps its result in range, and which the compiler cannot see through.
+// Each operation is followed by one of these, which keeps its result in range, and which the compiler cannot see
+// through.
 __device__ float stir(float x, float one) { return fmaf(x, 0x1p-10f, one); }
 __device__ double stir(double x, double one) { return fma(x, 0x1p-10, one); }
-__device__ unsigned stir(unsigned x, unsigned one) { return __float_as_uint(stir(__uint_as_float(x), __uint_as_float(one))); }
+__device__ unsigned stir(unsigned x, unsigned one) {
+    return __float_as_uint(stir(__uint_as_float(x), __uint_as_float(one)));
+}
 __device__ unsigned long long stir(unsigned long long x, unsigned long long one) { return x * x + one; }
 
 template <int CHAINS_USED, int FILLING, class T, class Operation>
@@ -40,9 +43,12 @@ template <class T, class Operation>
 static Cost time_loop(T one, Operation operation) {
     static T *out = zeros<T>(FULL_GRID * BLOCK);
     double full = UNROLLED * WARPS_A_QUARTER;
-    return {ticks_a_turn(16, [&](int turns) { repeat<CHAINS, 32><<<FULL_GRID, BLOCK>>>(out, one, turns, operation); }) / full,
-            ticks_a_turn(16, [&](int turns) { repeat<CHAINS, 0><<<FULL_GRID, BLOCK>>>(out, one, turns, operation); }) / full,
-            ticks_a_turn(256, [&](int turns) { repeat<1, 0><<<1, WARP>>>(out, one, turns, operation); }) / UNROLLED};
+    return {
+        ticks_a_turn(128, [&](int turns) { repeat<CHAINS, 32><<<FULL_GRID, BLOCK>>>(out, one, turns, operation); }) /
+            full,
+        ticks_a_turn(128, [&](int turns) { repeat<CHAINS, 0><<<FULL_GRID, BLOCK>>>(out, one, turns, operation); }) /
+            full,
+        ticks_a_turn(256, [&](int turns) { repeat<1, 0><<<1, WARP>>>(out, one, turns, operation); }) / UNROLLED};
 }
 
 template <class T, class Operation>
@@ -50,7 +56,8 @@ void measure(const char *name, const char *unit, T one, Operation operation) {
     Cost all = time_loop(one, operation), stirring = time_loop(one, [] __device__(T x, T) { return x; });
     // The stirring of a double or a long needs the same unit as the operation, and that of the others does not.
     double busy = all.busy - (sizeof(T) == 8 ? stirring.busy : 0);
-    printf("    X(%s, %s, %.1f, %.1f, %.0f) \\\n", name, unit, all.slots - stirring.slots, busy, all.wait - stirring.wait);
+    printf("    X(%s, %s, %.1f, %.1f, %.0f) \\\n", name, unit, all.slots - stirring.slots, busy,
+           all.wait - stirring.wait);
 }
 
 #define FLOAT(name, unit, result) measure(#name, #unit, 1.25f, [] __device__(float x, float y) { return result; })

@@ -28,8 +28,10 @@ int main(void) {
     float *x = zeros<float>(BLOCK);
     unsigned *word = zeros<unsigned>(1);
     double warps = SMS * WARPS_AN_SM;
-    print_constant("ATOMIC_TICKS", ticks_a_turn(8, [&](int turns) { add_to_one<<<FULL_GRID, BLOCK>>>(word, turns); }) / warps);
-    print_constant("REAL_ATOMIC_TICKS", ticks_a_turn(8, [&](int turns) { add_to_one<<<FULL_GRID, BLOCK>>>(x, turns); }) / warps);
+    print_constant("ATOMIC_TICKS",
+                   ticks_a_turn(8, [&](int turns) { add_to_one<<<FULL_GRID, BLOCK>>>(word, turns); }) / warps);
+    print_constant("REAL_ATOMIC_TICKS",
+                   ticks_a_turn(8, [&](int turns) { add_to_one<<<FULL_GRID, BLOCK>>>(x, turns); }) / warps);
     print_constant("SWAP_TICKS", ticks_a_turn(SMS, [&](int blocks) { swap_until_done<<<blocks, 1>>>(word); }));
 
     auto shared = [&](unsigned bins) {

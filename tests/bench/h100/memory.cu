@@ -11,11 +11,15 @@ __global__ void copy(float4 *to, const float4 *from, float k) {
     to[thread_number()] = v;
 }
 
-// Each thread has one load on its way at a time, since the next might be of what it is about to store.
-__global__ void copy_in_turn(float *to, const float *from, int turns) {
+// Each thread has one load on its way at a time. The memory holds zeros, but the compiler cannot know that.
+template <bool STORES>
+__global__ void take_turns(float *to, const float *from, int turns) {
     unsigned at = thread_number();
-#pragma unroll 1
-    for (int turn = 0; turn < turns; turn++, at += gridDim.x * blockDim.x) to[at] = from[at];
+    for (int turn = 0; turn < turns; turn++) {
+        float value = from[at];
+        if (STORES || value == 1) to[at] = value;
+        at += gridDim.x * blockDim.x + __float_as_uint(value);
+    }
 }
 
 // The p for which both^p = x^p + y^p.
@@ -25,11 +29,26 @@ static double overlap(double x, double y, double both) {
     return p;
 }
 
+// A grid of 8 blocks shows the wait alone. With the SMs half full, the memory is about half busy.
+template <bool STORES>
+static double overlap_of_waits(float *to, const float *from, double us_a_byte) {
+    auto turn = [&](int blocks) {
+        return ticks_a_turn(256, [&](int turns) { take_turns<STORES><<<blocks, BLOCK>>>(to, from, turns); });
+    };
+    return overlap(turn(8), FULL_GRID / 2 * BLOCK * sizeof(float) * us_a_byte * TICKS_PER_US, turn(FULL_GRID / 2));
+}
+
+// This one depends on the host too, and on what else it is doing, so the best of several counts.
 static void measure_link(float *device) {
     enum { BYTES = 64 * MIB };
     char *host;
-    CHECK(cudaMallocHost(&host, BYTES));
-    print_constant("LINK_BYTES_A_US", BYTES / microseconds([&] { CHECK(cudaMemcpyAsync(device, host, BYTES, cudaMemcpyDefault)); }));
+    double best = INFINITY;
+    for (int tries = 0; tries < 5; tries++) {
+        CHECK(cudaMallocHost(&host, BYTES));
+        best = fmin(best, microseconds([&] { CHECK(cudaMemcpyAsync(device, host, BYTES, cudaMemcpyDefault)); }));
+        CHECK(cudaFreeHost(host));
+    }
+    print_constant("LINK_BYTES_A_US", BYTES / best);
 }
 
 int main(void) {
@@ -38,7 +57,8 @@ int main(void) {
     float4 *from = (float4 *)x, *to = from + 2 * BYTES / sizeof(float4);
 
     auto copy_blocks = [&](int blocks) { copy<0><<<blocks, BLOCK>>>(to, from, 1); };
-    double reading = ticks_a_turn(BLOCKS, [&](int blocks) { read_all<<<blocks, BLOCK>>>((int4 *)x); }) * BLOCKS / TICKS_PER_US;
+    double reading =
+        ticks_a_turn(BLOCKS, [&](int blocks) { read_all<<<blocks, BLOCK>>>((int4 *)x); }) * BLOCKS / TICKS_PER_US;
     double copying = ticks_a_turn(BLOCKS, copy_blocks) * BLOCKS / TICKS_PER_US;
     print_constant("READ_BYTES_A_US", BYTES / reading);
     print_constant("WRITE_BYTES_A_US", BYTES / (copying - reading));
@@ -56,12 +76,9 @@ int main(void) {
     double both = microseconds([&] { copy<ROUNDS><<<BLOCKS, BLOCK>>>(to, from, 1); }) - launch;
     print_constant("WORK_OVERLAP", overlap(computing, whole - launch, both));
 
-    // And one that would take about as long for its waits alone, which a grid of 8 blocks shows.
-    auto turn = [&](int blocks) {
-        return ticks_a_turn(256, [&](int turns) { copy_in_turn<<<blocks, BLOCK>>>((float *)to, x, turns); });
-    };
-    double moving = FULL_GRID / 2 * BLOCK * sizeof(float) * copying / BYTES * TICKS_PER_US;
-    print_constant("WAIT_OVERLAP", overlap(turn(8), moving, turn(FULL_GRID / 2)));
+    CHECK(cudaMemset(x, 0, 2 * BYTES));
+    double only_loads = overlap_of_waits<false>((float *)to, x, reading / BYTES);
+    print_constant("WAIT_OVERLAP", (only_loads + overlap_of_waits<true>((float *)to, x, copying / BYTES)) / 2);
 
     measure_link(x);
     return 0;

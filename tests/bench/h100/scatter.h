@@ -24,5 +24,6 @@ __global__ void scatter(float *x, int turns, unsigned mask, unsigned group) {
 template <Access ACCESS>
 static double ticks_a_request(float *x, size_t bytes, unsigned group) {
     unsigned mask = (unsigned)(bytes / sizeof(float) - 1);
-    return ticks_a_turn(64, [&](int turns) { scatter<ACCESS><<<FULL_GRID, BLOCK>>>(x, turns, mask, group); }) / WARPS_AN_SM;
+    return ticks_a_turn(64, [&](int turns) { scatter<ACCESS><<<FULL_GRID, BLOCK>>>(x, turns, mask, group); }) /
+           WARPS_AN_SM;
 }

@@ -29,13 +29,13 @@ __global__ void chase(unsigned *memory, int turns, unsigned mask, unsigned step)
 // The same, with a batch of loads on their way together.
 enum { BATCH = 16, FAR = 33 * BLOCK };
 __global__ void chase_batches(unsigned *memory, int turns) {
-    unsigned at = threadIdx.x;
+    const unsigned *at = memory + threadIdx.x;
     for (int turn = 0; turn < turns; turn++) {
         unsigned sum = 0;
-        for (int i = 0; i < BATCH; i++) sum += memory[at + i * FAR];
+        for (int i = 0; i < BATCH; i++) sum += at[i * FAR];
         at += BATCH * FAR + sum;
     }
-    if (at == 1) *memory = 1;
+    if (*at == 1) *memory = 1;
 }
 
 __global__ void chase_shared(unsigned *out, int turns) {
@@ -74,6 +74,7 @@ int main(void) {
     double alone = wait(1024, WORDS, FAR);
     double batch = ticks_a_turn(200, [&](int turns) { chase_batches<<<1, BLOCK>>>(memory, turns); }) - STEP_TICKS;
     print_constant("MEMORY_WAIT", alone);
-    print_constant("NEXT_LOAD_TICKS", (batch - alone) / (BATCH - 1) - 2);  // less the load's own instruction, and the sum's
+    print_constant("NEXT_LOAD_TICKS",
+                   (batch - alone) / (BATCH - 1) - 2);  // less the load's own instruction, and the sum's
     return 0;
 }

@@ -141,14 +141,5 @@ void cpu_print_profile(const struct kernel_total *totals, size_t count) {
                    total->is_sampled && total->launches > 1 ? ", and " : "",
                    total->is_sampled ? "scaled up from a sample" : "");
         }
-        if (getenv("CUDA_CPU_DEBUG")) {
-            const struct kernel_total *t = total;
-            printf("DEBUG");
-            for (int i = 1; i < LIMITS; i++) printf(" %7.1f", t->limits[i]);
-            printf("  r%d%s w%d ipw %.0f\n", t->longest.registers, t->longest.is_guess ? "?" : "",
-                   t->longest.resident_warps,
-                   t->facts.instructions / ((double)t->grid.x * t->grid.y * t->grid.z *
-                                            ((t->block.x * t->block.y * t->block.z + 31) / 32)));
-        }  // TEMPORARY
     }
 }

@@ -106,7 +106,7 @@ grade() {
     scratch=$(mktemp -d "$BUILD/exercises/grading.XXXXXX")
     trap 'rm -rf "$scratch"' EXIT
     cp "$answer" "$scratch/snapshot"
-    "$here/grading/grade.sh" "$name" "$answer" "$scratch/snapshot" || status=$?
+    "$here/grading/grade.sh" "$name" "$kind" "$answer" "$scratch/snapshot" || status=$?
     if ((status == 0)); then
         passed=$(fingerprint "$scratch/snapshot")
         remember "$name.solved" "$passed"

@@ -24,7 +24,7 @@ exercises hint solution:
 	@docs/exercises/exercise.sh $@
 
 .PHONY: grading
-grading: cpu-runtime check-runtime $(GRADING_CPU_OBJECTS) $(BUILD)/exercises/judge
+grading: cpu-runtime check-runtime $(GRADING_CPU_OBJECTS) $(BUILD)/exercises/judge $(BUILD)/exercises/estimates/stamp
 
 exercise: grading $(if $(filter gpu,$(BACKEND)),$(GRADING_GPU_OBJECTS))
 	@BUILD=$(BUILD) BACKEND=$(BACKEND) CXX='$(CXX)' COMPILE_GRADER='$(CXX) $(GRADER_FLAGS)' \
@@ -42,6 +42,11 @@ $(BUILD)/exercises/objects/%.c.o: $(GRADING)/%.c $(GRADING_HEADERS) $(CPU_HEADER
 
 $(BUILD)/exercises/judge: $(JUDGE_OBJECTS)
 	@$(call grading_file,$(CXX) $^ -lrt)
+
+# The solutions' estimates lie beside this, and grade.sh works out afresh any that is older.
+$(BUILD)/exercises/estimates/stamp: $(CPU_RUNTIME)/profile.a $(CPU_TOOLS) $(GRADING_CPU_OBJECTS) $(GRADING)/grade.sh \
+                                    $(wildcard docs/exercises/*/solution.cu docs/exercises/*/grader.cu)
+	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/gpu/exercises/%.o: $(GRADING)/% $(GRADING_HEADERS) $(GPU_NVCC)
 	@$(call grading_file,$(GPU_NVCC) -c $<)

@@ -32,3 +32,5 @@ void grade_technique(void) {
 }
 
 void grade_sizes(void) { try_large_shapes(try_shape); }
+
+void try_full_size(void) { try_shape(FULL_SIDE, FULL_SIDE); }

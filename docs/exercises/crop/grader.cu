@@ -3,8 +3,8 @@
 void crop(float *out, const float *image, size_t image_width, size_t left, size_t top, size_t width, size_t height);
 
 static void try_rectangle(size_t image_width, size_t left, size_t top, size_t width, size_t height) {
-    begin_case("image_width = %zu, left = %zu, top = %zu, width = %zu, height = %zu", image_width, left, top, width,
-               height);
+    begin_case("image_width = %zu, left = %zu, top = %zu, width = %zu, height = %zu%s", image_width, left, top, width,
+               height, graded_stage == ESTIMATE ? ", out pinned" : "");
     Array *image = input("image", FLOAT, top + height, image_width), *out = output("out", FLOAT, height, width);
     out->on_host = true;
     hand_over();
@@ -42,3 +42,5 @@ void grade_sizes(void) {
     try_rectangle(LONGEST_SIDE, 2, 1, LONGEST_SIDE - 3, 3);
     try_rectangle(2063, 5, 7, 2053, 2053);
 }
+
+void try_full_size(void) { try_rectangle(FULL_SIDE, 32, 16, FULL_SIDE / 2, FULL_SIDE / 2); }

@@ -91,6 +91,8 @@ static void place_on_host(Record *record, size_t bytes_to_fill) {
     } else {
         memcpy(array->memory, record->given, bytes_to_fill);
     }
+    // The speed of a copy to pageable memory depends on the host, and has no estimate.
+    if (graded_stage == ESTIMATE) CHECK(cudaHostRegister(array->memory, bytes_of(array), cudaHostRegisterDefault));
 }
 
 static void place_on_device(Record *record, size_t bytes_to_fill) {

@@ -112,6 +112,7 @@ void begin_case(const char *format, ...) {
         pass();
     }
     run_report.has_cases = true;
+    run_report.case_was_right = false;
     forget_output(stdout);
     forget_output(stderr);
     va_list arguments;
@@ -136,28 +137,43 @@ void hand_over(void) {
     start_watch();
 }
 
-void take_back(void) {
-    cudaError_t error = cudaDeviceSynchronize();
-    stop_watch();
-    if (error != cudaSuccess) wrong("a kernel failed: %s.", cudaGetErrorString(error));
-    check_inputs();
-}
-
-void end_case(void) {
+static void refuse_pending_error(void) {
     cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess) {
         wrong("%s is left pending, and the next check of a launch would take the blame.", cudaGetErrorName(error));
     }
+}
+
+// Most blocks were skipped, so there are no results to compare.
+__attribute__((noreturn)) static void end_estimated_case(void) {
+    refuse_pending_error();  // a launch that was refused takes no time
+    end_report(PASSED);
+    exit(EXIT_SUCCESS);
+}
+
+void take_back(void) {
+    cudaError_t error = cudaDeviceSynchronize();
+    stop_watch();
+    if (error != cudaSuccess) wrong("a kernel failed: %s.", cudaGetErrorString(error));
+    if (graded_stage == ESTIMATE) end_estimated_case();
+    check_inputs();
+}
+
+void end_case(void) {
+    refuse_pending_error();
     report_leaks();
     if (run_report.finding_count > 0) fail_with(Message{});  // the findings say why
     release_arrays();
 
     if (graded_stage == WITHOUT_KERNELS) pass();  // which is bad news: the work was done somewhere else
+    run_report.case_was_right = true;
     cases_ended++;
     steps_spent += case_watch.steps;
     if (!rehearsing && !sampling && case_totals.most_elements > most_elements_right)
         most_elements_right = case_totals.most_elements;
 }
+
+__attribute__((weak)) void try_full_size(void) { wrong("the grader itself is at fault: it has no full size."); }
 
 int main(int argc, char **argv) {
     if (argc != 3) fail(EXIT_USAGE, "usage: %s STAGE REPORT", argv[0]);
@@ -171,5 +187,6 @@ int main(int argc, char **argv) {
     if (graded_stage == RESULTS || graded_stage == CHECKER || graded_stage == ON_GPU) grade_results();
     if (graded_stage == TECHNIQUE || graded_stage == WITHOUT_KERNELS) grade_technique();
     if (graded_stage == SIZES || graded_stage == ON_GPU) grade_sizes();
+    if (graded_stage == ESTIMATE) try_full_size();
     pass();
 }

@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
 # Builds one answer with its grader, and has the judge run them.
 #
-#   grade.sh NAME ANSWER SNAPSHOT
+#   grade.sh NAME KIND ANSWER SNAPSHOT
 #
+# KIND is as in ../list.txt.
 # SNAPSHOT is a copy of the file ANSWER, in a scratch folder that this script may fill. Messages name ANSWER.
 # Exits 0 if it is right, 1 if it is wrong, 3 if the machine is at fault, and 4 if time ran out.
 # ../rules.mk sets the environment.
 set -Eeuo pipefail
-readonly WRONG=1 MACHINE=3
+readonly WRONG=1 MACHINE=3 POOR_TECHNIQUE=5
 trap 'exit $MACHINE' ERR # a step that fails unforeseen says nothing about the answer
 
-name=$1 snapshot=$3
-grader=$(dirname -- "$0")/../$name/grader.cu
+name=$1 kind=$2 snapshot=$4
+exercise=$(dirname -- "$0")/../$name
+grader=$exercise/grader.cu
 scratch=$(dirname -- "$snapshot")
-export ANSWER=$2 TMPDIR=$scratch
+export ANSWER=$3 TMPDIR=$scratch
 read -ra compile_grader <<<"${COMPILE_GRADER:?}"
 read -ra cpu_objects <<<"$GRADING_CPU_OBJECTS"
 read -ra gpu_objects <<<"$GRADING_GPU_OBJECTS"
@@ -25,10 +27,11 @@ write_source() {
     LC_ALL=C sed $'1s/^\xef\xbb\xbf//' "$snapshot"
 }
 
-# compile_for_cpu fast|check NICENESS. With -I common, an answer's "../common/errors.h" is found wherever the workbook is.
+# compile_for_cpu fast|check|profile PROGRAM NICENESS [SOURCE]
+# With -I common, an answer's "../common/errors.h" is found wherever the workbook is.
 compile_for_cpu() {
-    nice -n "$2" common/cpu/compile.sh "$1" "$scratch/answer.cu" "$scratch/$1" -Werror=return-type -Icommon \
-        "$scratch/grader.o" "${cpu_objects[@]}" 2>"$scratch/$1.messages"
+    nice -n "$3" common/cpu/compile.sh "$1" "${4:-$scratch/answer.cu}" "$scratch/$2" -Werror=return-type -Icommon \
+        "$scratch/grader.o" "${cpu_objects[@]}" 2>"$scratch/$2.messages"
 }
 
 # show_messages FILE: the first of a compiler's. The linker's would name the grader's files, so they are put in other words.
@@ -57,13 +60,19 @@ stop_unless_built() {
     fi
 }
 
+# A profiling build runs as fast as a fast one, so it takes that one's place where there is an estimate to make.
 build_for_cpu() {
-    local checking fast=0 check=0
+    local checking fast=0 check=0 mode=fast
+    [[ $kind != fast ]] || mode=profile
     "${compile_grader[@]}" -c "$grader" -o "$scratch/grader.o"
-    (ASK_NVCC=1 compile_for_cpu check 0 || exit) &
+    (ASK_NVCC=1 compile_for_cpu check check 0 || exit) &
     checking=$!
-    compile_for_cpu fast 7 || fast=$? # nvcc takes the longest, so this gives way to it
+    compile_for_cpu $mode fast 7 || fast=$? # nvcc takes the longest, so this gives way to it
     wait "$checking" || check=$?
+    if [[ $mode == profile ]] && ((fast && !check)); then # the estimate may not cost an answer its grade
+        fast=0
+        compile_for_cpu fast fast 0 || fast=$?
+    fi
     stop_unless_built compiler $fast "$scratch/fast.messages"
     stop_unless_built compiler $check "$scratch/check.messages"
     echo "  ok    compiler   no errors"
@@ -75,12 +84,33 @@ build_for_gpu() {
         >"$scratch/gpu.messages" 2>&1 || stop_unless_built nvcc $WRONG "$scratch/gpu.messages"
 }
 
-judge() { "$BUILD/exercises/judge" "$1" "$scratch" || exit; }
+# judge WHAT [FOLDER]
+judge() { "$BUILD/exercises/judge" "$1" "${2:-$scratch}"; }
+
+# The solution's estimate is kept until ../rules.mk finds that something which goes into it has changed.
+solution_ms() {
+    local kept=$BUILD/exercises/estimates/$name folder=$scratch/solution
+    if [[ ! $kept -nt $BUILD/exercises/estimates/stamp ]]; then
+        mkdir "$folder" && compile_for_cpu profile solution/fast 0 "$exercise/solution.cu" &&
+            judge ms "$folder" >"$folder/ms" && mv "$folder/ms" "$kept" || return
+    fi
+    grep -x '[0-9][0-9.e+-]*' "$kept"
+}
+
+# Nothing that goes wrong here changes the verdict.
+show_estimate() { [[ $kind != fast ]] || SOLUTION_MS=$(solution_ms || echo 0) judge estimate || true; }
 
 write_source >"$scratch/answer.cu"
 build_for_cpu
-judge cpu
+verdict=0
+judge cpu || verdict=$?
+if ((verdict == POOR_TECHNIQUE)); then
+    show_estimate
+    exit $WRONG
+fi
+((verdict == 0)) || exit $verdict
 if [[ $BACKEND == gpu ]]; then
     build_for_gpu
-    judge gpu
+    judge gpu || exit
 fi
+show_estimate

@@ -20,6 +20,10 @@ void grade_results(void);    // tries small, awkward sizes: first for the result
 void grade_technique(void);  // tries one tidy size, and then says what it expects of the way the work was done
 void grade_sizes(void);      // tries sizes that are too large for the checker
 
+// That of a "make it fast" exercise also tries one size that fills an H100, for the estimate. It ends at take_back.
+void try_full_size(void);
+enum { FULL_SIDE = 4096, FULL_LENGTH = FULL_SIDE * FULL_SIDE };
+
 // Cases (cases.cu)
 
 __attribute__((format(printf, 1, 2))) void begin_case(const char *format, ...);

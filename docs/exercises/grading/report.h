@@ -23,9 +23,11 @@ typedef struct {
     Message complaint;                 // the grader's, if the ending is FAILED or OUT_OF_TIME
     Message findings[MOST_FINDINGS];   // the back end's
     int finding_count;
-    char summary[512];  // if the ending is PASSED
+    char summary[512];    // if the ending is PASSED
+    double estimated_ms;  // on an H100, or 0
     bool has_cases;
-    bool needs_kernels;  // the task is to do the work in them
+    bool case_was_right;  // so a complaint is about the way that its work was done
+    bool needs_kernels;   // the task is to do the work in them
 } Report;
 
 // report.c: the run's side

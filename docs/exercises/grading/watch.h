@@ -7,7 +7,7 @@
 extern "C" {
 #endif
 
-typedef enum { RESULTS, CHECKER, TECHNIQUE, WITHOUT_KERNELS, SIZES, ON_GPU } Stage;
+typedef enum { RESULTS, CHECKER, TECHNIQUE, WITHOUT_KERNELS, SIZES, ON_GPU, ESTIMATE } Stage;
 
 // A *step* is one thread's run up to a barrier, a warp function or its end. Steps stand in for the time that the back
 // end takes, and are the same on every machine.

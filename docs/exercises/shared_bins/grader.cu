@@ -39,3 +39,5 @@ void grade_technique(void) {
 static void try_one_letter(size_t n) { try_text(n, 'e', 'e'); }
 
 void grade_sizes(void) { try_up_to(LONGEST, try_one_letter); }
+
+void try_full_size(void) { try_size(FULL_LENGTH); }

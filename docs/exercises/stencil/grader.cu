@@ -36,3 +36,5 @@ void grade_technique(void) {
 }
 
 void grade_sizes(void) { try_up_to(LONGEST, try_size); }
+
+void try_full_size(void) { try_size(FULL_LENGTH); }

@@ -6,8 +6,9 @@
 #include "../report.h"
 #include "../watch.h"
 
-// Exit statuses, beside EXIT_MACHINE. Running out of time may be the machine's fault too.
-enum { EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_OUT_OF_TIME = 4 };
+// Exit statuses, beside EXIT_MACHINE. Running out of time may be the machine's fault too. The last is for an answer
+// whose results are right, and whose technique is not.
+enum { EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_OUT_OF_TIME = 4, EXIT_POOR_TECHNIQUE = 5 };
 
 typedef struct {
     Stage stage;
@@ -34,3 +35,8 @@ void explain_failure(const Run *run, const Run *witness);  // the second is null
 void explain_machines_fault(const Run *run);
 void show_printed(const Run *run);
 void show_error(const char *title);
+
+// estimate.c. Each takes a run of the stage ESTIMATE.
+
+bool print_estimated_ms(const Run *run);                  // the bare number, if there is one
+void show_estimate(const Run *run, double solutions_ms);  // the second is 0 if it is not known

@@ -1,8 +1,10 @@
 // Takes an answer through the stages, and stops at the first that fails.
 //
-//     ANSWER=workbook/NAME.cu judge cpu|gpu FOLDER
+//     ANSWER=workbook/NAME.cu judge cpu|gpu|estimate|ms FOLDER
 //
 // FOLDER holds the answer and its grader, built as `fast` and `check` for the first, and as `gpu` for the second.
+// The last two judge nothing, and need `fast` to be a profiling build. `estimate` shows the time on an H100, beside
+// SOLUTION_MS if that is set, and `ms` prints the bare number.
 #include "judge.h"
 
 // Each further line of the summary goes under the first.
@@ -37,7 +39,9 @@ static void require_pass(const char *name, const Run *run) {
     } else {
         explain_failure(run, NULL);
     }
-    exit(is_out_of_time(run) ? EXIT_OUT_OF_TIME : EXIT_WRONG);
+    if (is_out_of_time(run)) exit(EXIT_OUT_OF_TIME);
+    bool is_right = run->stage == TECHNIQUE && run->report.case_was_right && run->report.finding_count == 0;
+    exit(is_right ? EXIT_POOR_TECHNIQUE : EXIT_WRONG);
 }
 
 static void require_kernels_to_matter(void) {
@@ -82,15 +86,19 @@ static void judge_on_gpu(void) {
 
 int main(int argc, char **argv) {
     answer = getenv("ANSWER");
-    if (argc != 3 || !answer || !cpu_is_one_of(argv[1], "cpu gpu")) {
-        fputs("usage: ANSWER=FILE judge cpu|gpu FOLDER\n", stderr);
+    if (argc != 3 || !answer || !cpu_is_one_of(argv[1], "cpu gpu estimate ms")) {
+        fputs("usage: ANSWER=FILE judge cpu|gpu|estimate|ms FOLDER\n", stderr);
         return EXIT_USAGE;
     }
     scratch = argv[2];
     if (strcmp(argv[1], "cpu") == 0) {
         judge_on_cpu();
-    } else {
+    } else if (strcmp(argv[1], "gpu") == 0) {
         judge_on_gpu();
+    } else {
+        Run run = run_stage(ESTIMATE);
+        if (strcmp(argv[1], "ms") == 0) return print_estimated_ms(&run) ? EXIT_SUCCESS : EXIT_WRONG;
+        show_estimate(&run, cpu_setting("SOLUTION_MS", 0, 1e9, 0));
     }
     return EXIT_SUCCESS;
 }

@@ -18,6 +18,7 @@ static const struct {
 } STAGES[] = {
     [RESULTS] = {"fast", 1, 3},         [CHECKER] = {"check", 4, 4}, [TECHNIQUE] = {"check", 4, 4},
     [WITHOUT_KERNELS] = {"fast", 1, 4}, [SIZES] = {"fast", 2, 6},    [ON_GPU] = {"gpu", 0, 0},
+    [ESTIMATE] = {"fast", 2, 3},
 };
 
 const char *scratch;

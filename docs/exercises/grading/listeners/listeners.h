@@ -14,6 +14,11 @@ int line_in_answer(const char *site);  // or 0
 
 const char *describe_launch(const struct launch *launch);  // "add<<<4, 256>>>", until the next call
 
+// estimate.c. A run makes only one.
+
+void start_estimate(void);
+void stop_estimate(void);
+
 // patience.c
 
 void start_patience(void);

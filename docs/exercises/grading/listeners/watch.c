@@ -28,7 +28,7 @@ static void play_gpu(void) {
 }
 
 void prepare_watch(void) {
-    play_gpu();
+    if (graded_stage != ESTIMATE) play_gpu();
     start_patience();
 }
 
@@ -37,10 +37,14 @@ void name_memory(const void *memory, const char *name) { cpu_find_region(memory)
 void start_watch(void) {
     cpu_most_blocks_run = graded_stage == WITHOUT_KERNELS ? 0 : case_watch.most_blocks_run;
     refusal = (Message){0};
+    if (graded_stage == ESTIMATE) start_estimate();
     answer_is_running = true;
 }
 
-void stop_watch(void) { answer_is_running = false; }
+void stop_watch(void) {
+    answer_is_running = false;
+    if (graded_stage == ESTIMATE) stop_estimate();
+}
 
 static void take_finding(const struct finding *finding) {
     if (case_watch.expects_failure && graded_stage == RESULTS) return;

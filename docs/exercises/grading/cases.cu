@@ -112,7 +112,7 @@ void begin_case(const char *format, ...) {
         pass();
     }
     run_report.has_cases = true;
-    run_report.case_was_right = false;
+    run_report.deserves_estimate = false;
     forget_output(stdout);
     forget_output(stderr);
     va_list arguments;
@@ -166,7 +166,7 @@ void end_case(void) {
     release_arrays();
 
     if (graded_stage == WITHOUT_KERNELS) pass();  // which is bad news: the work was done somewhere else
-    run_report.case_was_right = true;
+    run_report.deserves_estimate = true;
     cases_ended++;
     steps_spent += case_watch.steps;
     if (!rehearsing && !sampling && case_totals.most_elements > most_elements_right)

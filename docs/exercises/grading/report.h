@@ -26,8 +26,8 @@ typedef struct {
     char summary[512];    // if the ending is PASSED
     double estimated_ms;  // on an H100, or 0
     bool has_cases;
-    bool case_was_right;  // so a complaint is about the way that its work was done
-    bool needs_kernels;   // the task is to do the work in them
+    bool deserves_estimate;  // the latest case came out right, in a way that the back end can follow
+    bool needs_kernels;      // the task is to do the work in them
 } Report;
 
 // report.c: the run's side

@@ -91,6 +91,7 @@ void expect_tensor_cores(size_t multiplications) {
 static void require_sectors(Measure measure, size_t bytes) {
     size_t total = tally_of(measure).total;
     if (total >= bytes / SECTOR) return;
+    run_report.deserves_estimate = false;  // what is not counted would seem to take no time
     fail_with(message_at(0, "the data does not pass through the kernels' loads and stores",
                          "There are %zu %s, but the data fills %zu.\n"
                          "Move it with plain loads and stores, which are what the checker counts.",

@@ -1,7 +1,7 @@
 // Shows an answer's estimated time on an H100, beside the solution's.
 #include "judge.h"
 
-static const double ALIKE = 1.2;  // the model cannot tell times apart that are nearer than this
+static const double ALIKE = 1.2;  // a smaller gap may be only the model's error
 
 static bool has_estimate(const Run *run) { return has_passed(run) && run->report.estimated_ms > 0; }
 
@@ -33,6 +33,7 @@ static void show_gap(double ratio) {
 void show_estimate(const Run *run, double solutions_ms) {
     if (!has_estimate(run)) {
         printf("\nThere is no estimate of its time on an H100: %s.\n", why_there_is_none(run));
+        if (is_machines_fault(run)) show_last_words(run);
         return;
     }
     printf("\nEstimated time on an H100, with %s:\n", run->report.case_name);

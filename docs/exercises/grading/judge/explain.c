@@ -76,6 +76,8 @@ void explain_failure(const Run *run, const Run *witness) {
     show_printed(finder);
 }
 
+void show_last_words(const Run *run) { show_file(stdout, file_of(run, "err"), NULL); }
+
 void explain_machines_fault(const Run *run) {
     fflush(stdout);
     if (run->report.ending == OUT_OF_MEMORY) {

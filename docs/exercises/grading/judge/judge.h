@@ -34,6 +34,7 @@ extern const char *answer;
 void explain_failure(const Run *run, const Run *witness);  // the second is null, or the checker's run of those cases
 void explain_machines_fault(const Run *run);
 void show_printed(const Run *run);
+void show_last_words(const Run *run);  // what it wrote to stderr
 void show_error(const char *title);
 
 // estimate.c. Each takes a run of the stage ESTIMATE.

@@ -40,7 +40,7 @@ static void require_pass(const char *name, const Run *run) {
         explain_failure(run, NULL);
     }
     if (is_out_of_time(run)) exit(EXIT_OUT_OF_TIME);
-    bool is_right = run->stage == TECHNIQUE && run->report.case_was_right && run->report.finding_count == 0;
+    bool is_right = run->stage == TECHNIQUE && run->report.deserves_estimate && run->report.finding_count == 0;
     exit(is_right ? EXIT_POOR_TECHNIQUE : EXIT_WRONG);
 }
 

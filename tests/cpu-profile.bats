@@ -8,20 +8,23 @@ load cpu/helpers
 setup_file() { build_runtimes; }
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
-@test "each access pattern costs what it does on a GPU, with both compilers" {
-    local compiler
+@test "each access pattern costs what it does on a GPU, in both builds and with both compilers" {
+    local compiler mode
     for compiler in $(compilers); do
-        CUDA_CPU_COUNTS=counts.csv "$(built "$compiler" check patterns.cu)"
-        [[ $(head -n 1 counts.csv) == kernel,file,line,space,access,requests,cost,ideal ]]
-        sed 's/,.*patterns.cu"\?,[0-9]*//' counts.csv | grep -Fxf "$CPU_TESTS/patterns.csv" | diff "$CPU_TESTS/patterns.csv" -
+        for mode in check profile; do
+            CUDA_CPU_COUNTS=counts.csv "$(built "$compiler" "$mode" patterns.cu)"
+            [[ $(head -n 1 counts.csv) == kernel,file,line,space,access,requests,cost,ideal ]]
+            sed 's/,.*patterns.cu"\?,[0-9]*//' counts.csv | grep -Fxf "$CPU_TESTS/patterns.csv" | diff "$CPU_TESTS/patterns.csv" -
+        done
     done
 }
 
 @test "the table shows each line's cost beside the ideal, and names the cause of any excess" {
-    CUDA_CPU_PROFILE=1 run -0 "$(built "${CXX:-c++}" check patterns.cu)"
-    grep -A2 -x global_stride_32 <<<"$output" | grep -E 'patterns.cu:[0-9]+ +global read +1 +32.00 sectors +4.00  8.0x: not coalesced$'
-    grep -A3 -x shared_column <<<"$output" | grep -E 'shared read +1 +32.00 passes +1.00  32.0x: bank conflicts$'
-    grep -A3 -x shared_padded_column <<<"$output" | grep -E 'shared read +1 +1.00 passes +1.00$'
+    CUDA_CPU_PROFILE=1 run -0 "$(built "${CXX:-c++}" profile patterns.cu)"
+    table_of() { sed -n "/^$1:/,/^  total/p" <<<"$output"; }
+    table_of global_stride_32 | grep -E 'patterns.cu:[0-9]+ +global +read +1 +32.00 sectors +4.00 +32  8.0x: scattered$'
+    table_of shared_column | grep -E 'shared +read +1 +32.00 passes +1.00 +32  32.0x: bank conflicts$'
+    table_of shared_padded_column | grep -E 'shared +read +1 +1.00 passes +1.00 +1$'
 }
 
 @test "counts add up over launches, keep templates apart, merge a repeated load, and quote their CSV" {

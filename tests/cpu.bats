@@ -67,6 +67,8 @@ int main() {
 }
 CUDA
     [[ $status -eq 0 && $output == 528 ]]
+    cpu_compile profile mine.cu ./traced -include stdio.h
+    [ "$(CUDA_CPU_ESTIMATES=estimates.csv ./traced)" = 528 ]
 }
 
 @test "after a kernel's fault, a callback gets its error and a host function does not run, as on an H100" {

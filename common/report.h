@@ -23,11 +23,11 @@ typedef struct {
 
 // What a rung gets done in one call.
 typedef struct {
-    double amount;     // in the units of the rate: gigabytes for GB/s
-    const char *unit;  // of the rate
-    double limit;      // the GPU's highest rate, or 0 if unknown
-    bool in_cache;     // the data fits in L2, so the memory's limit does not bind
-    Text note;         // printed after the row
+    double amount;      // in the units of the rate: gigabytes for GB/s
+    const char *unit;   // of the rate
+    double limit;       // the GPU's highest rate, or 0 if unknown
+    bool in_cache;      // the data fits in L2, so the memory's limit does not bind
+    Text note;          // printed after the row
     Estimate estimate;  // of the call, on the CPU back end
 } Work;
 
@@ -106,7 +106,8 @@ static inline void print_headings(const Run *run) {
     if (!ON_CPU) {
         printf("%-17s %10s %18s %8s  share of the limit\n", "rung", "time", "rate", "gain");
     } else if (estimating.wanted) {
-        printf("%-17s %18s %8s  %s\n", "rung", "estimated rate", "gain", shows_own_time(run) ? "share of the limit         time at this size" : "share of the limit");
+        printf("%-17s %18s %8s  %s\n", "rung", "estimated rate", "gain",
+               shows_own_time(run) ? "share of the limit         time at this size" : "share of the limit");
     } else {
         printf("%-17s result\n", "rung");
     }
@@ -191,7 +192,8 @@ static inline void report(Run *run, const Rung *rung, Verdict verdict, double ms
     printf("%s%s\n", shows_note ? "  " : "", shows_note ? work.note.text : "");
     fflush(stdout);
     double rate = rate_of(work, ms), h100_rate = work.estimate.full_ms > 0 ? rate_of(work, work.estimate.full_ms) : NAN;
-    print_csv_row(run, rung, ms, rate, work.unit, ON_CPU ? NAN : percent_of_limit(rung, work, rate), verdict.result, "ok", h100_rate);
+    print_csv_row(run, rung, ms, rate, work.unit, ON_CPU ? NAN : percent_of_limit(rung, work, rate), verdict.result,
+                  "ok", h100_rate);
 }
 
 // For a rung that is there to be watched, and has no rate.
@@ -218,9 +220,10 @@ static inline void flush_report(const Run *run) {
 }
 
 static inline void explain_missing_speeds(const Run *run) {
-    const char *why = run->lesson->depends_on_host ? "These speeds depend on the host and the driver, so none is estimated"
-                      : run->gpu.architecture != 90 ? "Speeds are estimated only while the CPU plays an H100, as with ARCH=sm_90"
-                                                    : "This run makes no estimates";
+    const char *why =
+        run->lesson->depends_on_host  ? "These speeds depend on the host and the driver, so none is estimated"
+        : run->gpu.architecture != 90 ? "Speeds are estimated only while the CPU plays an H100, as with ARCH=sm_90"
+                                      : "This run makes no estimates";
     printf("\n%s.\nlessons/%s/README.md has the table that an H100 gave.\n", why, run->lesson->name);
 }
 

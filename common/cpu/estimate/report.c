@@ -71,8 +71,7 @@ static void print_arithmetic(const struct facts *facts, double launches) {
             printf("%s%s %s", flops ? " and " : "", count_text(facts->flops[unit] / launches).text, kinds[unit]);
         flops += facts->flops[unit];
     }
-    if (!flops) printf("no floating-point");
-    printf(" additions and multiplications\n");
+    puts(flops ? " additions and multiplications" : "none on floating-point numbers");
     if (flops && bytes)
         printf("  %-14s %s of those for each byte to or from memory\n", "intensity",
                scaled(flops / bytes, (const char *[]){""}, 1).text);

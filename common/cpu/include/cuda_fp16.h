@@ -21,7 +21,11 @@ CUDA_CPU_STEP unsigned half_arithmetic(unsigned xs, unsigned ys, unsigned zs = 0
     unsigned results = 0;
     for (int shift = 0; shift < 16 * count; shift += 16) {
         double x = cuda_cpu_half_to_float(xs >> shift), y = cuda_cpu_half_to_float(ys >> shift);
-        double result = symbol == '+' ? x + y : symbol == '-' ? x - y : symbol == '*' ? x * y : symbol == '/' ? x / y : x * y + cuda_cpu_half_to_float(zs >> shift);
+        double result = symbol == '+'   ? x + y
+                        : symbol == '-' ? x - y
+                        : symbol == '*' ? x * y
+                        : symbol == '/' ? x / y
+                                        : x * y + cuda_cpu_half_to_float(zs >> shift);
         results |= (unsigned)cuda_cpu_half_from_double(result, FE_TONEAREST) << shift;
     }
     return results;
@@ -109,19 +113,19 @@ CUDA_CPU_INLINE T on_halves(T x, Others... others) {
 }
 }  // namespace cuda_cpu
 
-#define CUDA_CPU_HALF_ARITHMETIC(symbol, name, pair_name)                                          \
-    CUDA_CPU_INLINE half name(half x, half y) { return cuda_cpu::on_halves<*#symbol>(x, y); } \
+#define CUDA_CPU_HALF_ARITHMETIC(symbol, name, pair_name)                                             \
+    CUDA_CPU_INLINE half name(half x, half y) { return cuda_cpu::on_halves<*#symbol>(x, y); }         \
     CUDA_CPU_INLINE half2 pair_name(half2 p, half2 q) { return cuda_cpu::on_halves<*#symbol>(p, q); } \
-    CUDA_CPU_INLINE half operator symbol(half x, half y) { return name(x, y); }                  \
-    CUDA_CPU_INLINE half2 operator symbol(half2 p, half2 q) { return pair_name(p, q); }          \
-    CUDA_CPU_INLINE half &operator symbol##=(half &x, half y) { return x = name(x, y); }         \
+    CUDA_CPU_INLINE half operator symbol(half x, half y) { return name(x, y); }                       \
+    CUDA_CPU_INLINE half2 operator symbol(half2 p, half2 q) { return pair_name(p, q); }               \
+    CUDA_CPU_INLINE half &operator symbol##=(half &x, half y) { return x = name(x, y); }              \
     CUDA_CPU_INLINE half2 &operator symbol##=(half2 &p, half2 q) { return p = pair_name(p, q); }
 CUDA_CPU_HALF_ARITHMETIC(+, __hadd, __hadd2)
 CUDA_CPU_HALF_ARITHMETIC(-, __hsub, __hsub2)
 CUDA_CPU_HALF_ARITHMETIC(*, __hmul, __hmul2)
 CUDA_CPU_HALF_ARITHMETIC(/, __hdiv, __h2div)
 
-#define CUDA_CPU_HALF_COMPARISON(symbol, name)                                   \
+#define CUDA_CPU_HALF_COMPARISON(symbol, name)                                     \
     CUDA_CPU_INLINE bool name(half x, half y) { return (float)x symbol(float) y; } \
     CUDA_CPU_INLINE bool operator symbol(half x, half y) { return name(x, y); }
 CUDA_CPU_HALF_COMPARISON(==, __heq)

@@ -14,8 +14,8 @@ struct cuda_cpu_estimate {
 
 bool cuda_cpu_can_estimate(void);  // false if the CPU is playing another GPU
 
-// That job has `growth` times the data. If `loops_grow`, every kernel's loops are that much longer in it; otherwise only
-// grid-stride loops are. Both calls wait for the device.
+// That job has `growth` times the data. If `loops_grow`, every kernel's loops are that much longer in it; otherwise
+// only grid-stride loops are. Both calls wait for the device.
 void cuda_cpu_begin_estimate(double growth, bool loops_grow);
 struct cuda_cpu_estimate cuda_cpu_end_estimate(void);
 

@@ -211,7 +211,7 @@ struct request {
     unsigned warp, lanes;  // the second is a set
     unsigned cost, ideal;
     uint64_t fingerprint;  // of the addresses
-    unsigned waste;  // the cost beyond what as many lanes would take if each had the next element
+    unsigned waste;        // the cost beyond what as many lanes would take if each had the next element
     bool in_a_row;         // the addresses leave no gaps
     double times;          // how many such requests it stands for, if it is from a sample
 };

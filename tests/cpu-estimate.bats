@@ -114,7 +114,7 @@ CSV
     need_program /usr/bin/time
     local program small large
     program=$(built "${CXX:-c++}" profile limits.cu)
-    peak() { CUDA_CPU_PROFILE=1 /usr/bin/time -f %M "$program" "$1" 2>&1 >/dev/null; }
+    peak() { CUDA_CPU_PROFILE=1 /usr/bin/time -f %M -o peak.txt "$program" "$1" >/dev/null && cat peak.txt; }
     small=$(peak small_job) large=$(peak large_job)
     ((large < small + 4096))
 }

@@ -1,7 +1,7 @@
 // Kernels that each have one thing wrong with them, or nothing. See cases.cuh.
 //
-// A comment of the form `// NAME: LIMIT: WORDS` marks the line that case NAME's advice must point at, and says what must
-// limit it and what the advice must hold. Each marker must stay on its line.
+// A comment of the form `// NAME: LIMIT: WORDS` marks the line that case NAME's advice must point at, and says what
+// must limit it and what the advice must hold. Each marker must stay on its line.
 // clang-format off
 #include "cases.cuh"
 

@@ -15,6 +15,7 @@ read -ra compiler <<<"${CXX:-c++}"
 "${compiler[@]}" -x c "$here/score.c" -o "$folder/score"
 
 # estimate_file SOURCE: prints case,microseconds,limit for each of its cases.
+# shellcheck disable=SC2317 # xargs calls it
 estimate_file() {
     local program name
     program=$folder/$(basename -- "$1" .cu)

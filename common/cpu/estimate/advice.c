@@ -40,65 +40,61 @@ static struct source_line main_line(const struct kernel_total *total, enum limit
     return main;
 }
 
-static const char *const cures[LIMITS][CAUSES] = {
-    [LAUNCHING] = {"The kernel is over almost as soon as it has started, so give each launch more to do, or join it to "
-                   "the next."},
-    [STARTING_BLOCKS] =
-        {"Blocks end faster than the GPU can start them, so make them larger, or give each thread more elements."},
-    [INSTRUCTIONS] =
-        {
-            [PLAIN_WORK] = "The cores are busy with the arithmetic itself, so only doing less of it will help.",
-            [IDLE_LANES] = "Many lanes sit idle here while others work, so have a warp's 32 threads take the same "
-                           "branches, and loop as long.",
-            [DOUBLE_PRECISION] =
-                "Doubles take at least twice as long, so use floats if they will do, and write constants as 0.5f.",
-            [SLOW_FUNCTIONS] = "A maths function is dozens of instructions, so try the fast and rougher kind, such as "
-                               "__expf and __sinf.",
-            [DIVISIONS] = "A division or a % is 15 instructions or more, so multiply by a reciprocal, divide by a "
-                          "constant, or do without.",
-            [BOOKKEEPING] = "Much of the work is on integers, for indices and tests, so share it among several "
-                            "elements, or move it out of the loop.",
-        },
-    [L1_AND_SHARED] =
-        {
-            [PLAIN_WORK] = "Every value is fetched again for each use, so have each thread keep values in registers "
-                           "and use them several times.",
-            [BANK_CONFLICTS] = "Lanes queue for the same bank of shared memory, so pad each row by one, or give "
-                               "neighbouring lanes neighbouring words.",
-            [SCATTERED] = "A warp's lanes are in many different lines of memory, so have neighbouring threads use "
-                          "neighbouring elements.",
-            [COLLISIONS] =
-                "Lanes take turns at these atomics, so spread them over more copies, or add up within the warp first.",
-            [CONSTANT_SPREAD] = "Constant memory serves one address at a time, so put a table that lanes index "
-                                "differently in shared memory.",
-        },
-    [L2] =
-        {
-            [PLAIN_WORK] =
-                "The same data comes from L2 again and again, so load it once into shared memory, or into registers.",
-            [SCATTERED] = "Most of each 32-byte sector that moves is not used, so have neighbouring threads use "
-                          "neighbouring elements.",
-            [COLLISIONS] = "L2 carries out these atomics one at a time, so add up within the warp or the block first.",
-        },
-    [MEMORY] =
-        {
-            [PLAIN_WORK] = "It moves only what it needs, so only needing less will help: smaller types, or joining it "
-                           "to the next kernel.",
-            [SCATTERED] = "The memory moves far more than the threads use, so have neighbouring threads use "
-                          "neighbouring elements.",
-        },
-    [ATOMICS] = {[COLLISIONS] = "Atomics on the same few addresses queue, so add up within each block first, and make "
-                                "one atomic a block."},
-    [LATENCY] =
-        {
-            [PLAIN_WORK] = "Each step waits for the one before, so give each thread several elements that do not "
-                           "depend on each other.",
-            [WAITING_FOR_LOADS] = "Warps spend their time waiting for this load, so have each thread load more at "
-                                  "once: a float4, or several elements.",
-            [WAITING_AT_BARRIERS] =
-                "Warps do little between one barrier and the next, so give each thread more elements, or use shuffles.",
-        },
+enum { ANY_LIMIT = LIMITS };
+static const struct {
+    int limit;
+    enum cause cause;
+    const char *text;
+} cures[] = {
+    {LAUNCHING, PLAIN_WORK,
+     "The kernel is over almost as soon as it starts: give each launch more to do, or join two."},
+    {STARTING_BLOCKS, PLAIN_WORK,
+     "Blocks end faster than the GPU can start them: give each more threads, or more elements."},
+    {INSTRUCTIONS, PLAIN_WORK, "The cores are busy with the arithmetic itself, so only doing less of it will help."},
+    {INSTRUCTIONS, IDLE_LANES,
+     "Many lanes sit idle here: have a warp's 32 threads take the same branches, and loop as long."},
+    {INSTRUCTIONS, DOUBLE_PRECISION,
+     "Doubles take at least twice as long: use floats if they will do, and write constants as 0.5f."},
+    {INSTRUCTIONS, SLOW_FUNCTIONS,
+     "A maths function is many instructions: try the fast, rougher kind, such as __expf and __sinf."},
+    {INSTRUCTIONS, DIVISIONS,
+     "A / or a % is over a dozen instructions: multiply by a reciprocal, or divide by a constant."},
+    {INSTRUCTIONS, BOOKKEEPING,
+     "Much of the work is on integers: if it is for indices and tests, share it among more elements."},
+    {L1_AND_SHARED, PLAIN_WORK,
+     "Values are fetched again for each use: have each thread keep them in registers for several."},
+    {L1_AND_SHARED, BANK_CONFLICTS,
+     "Lanes queue for the same bank: pad each row by one, or give neighbouring lanes neighbouring words."},
+    {L1_AND_SHARED, SCATTERED,
+     "A warp's lanes are in many different lines: have neighbouring threads use neighbouring elements."},
+    {L1_AND_SHARED, COLLISIONS,
+     "Lanes take turns at these atomics: spread them over more copies, or add up within the warp first."},
+    {L1_AND_SHARED, CONSTANT_SPREAD, "Constant memory serves one address at a time: put this table in shared memory."},
+    {L2, PLAIN_WORK, "The same data crosses to L2 again and again: keep it in shared memory, or in registers."},
+    {L2, SCATTERED, "Most of each sector that moves is not used: have neighbouring threads use neighbouring elements."},
+    {L2, COLLISIONS, "L2 carries out these atomics one at a time: add up within the warp or the block first."},
+    {MEMORY, PLAIN_WORK,
+     "It moves only what it needs, so it must need less: use smaller types, or join it to the next kernel."},
+    {MEMORY, SCATTERED, "Far more moves than the threads use: have neighbouring threads use neighbouring elements."},
+    {ATOMICS, COLLISIONS,
+     "Atomics on the same few addresses queue: add up within each block, and make one atomic a block."},
+    {LATENCY, PLAIN_WORK,
+     "Each step waits for the one before: give each thread several elements that are independent."},
+    {LATENCY, WAITING_FOR_LOADS,
+     "Warps mostly wait for this load: have each thread load more at once, as a float4 or several elements."},
+    {LATENCY, WAITING_AT_BARRIERS,
+     "Warps do little between barriers: give each thread more elements, or use shuffles."},
+    {ANY_LIMIT, LOCAL_MEMORY,
+     "An array that is indexed at run time cannot stay in registers: index it only in fixed loops."},
 };
+
+static const char *cure_for(enum limit limit, enum cause cause) {
+    for (size_t i = 0; i < COUNT_OF(cures); i++) {
+        if ((cures[i].limit == (int)limit || cures[i].limit == ANY_LIMIT) && cures[i].cause == cause)
+            return cures[i].text;
+    }
+    return "Its time is spread over many lines.";
+}
 
 // What is wrong with the launch itself comes before anything in the kernel.
 static const char *cure_for_launch(const struct kernel_total *total, enum limit limit) {
@@ -106,23 +102,18 @@ static const char *cure_for_launch(const struct kernel_total *total, enum limit 
     bool is_half_empty = launch->resident_warps * WARP * 2 <= cpu_properties()->maxThreadsPerMultiProcessor;
     if (limit == LAUNCHING || limit == MEMORY || limit == ATOMICS) return NULL;
     if (total->block.x * total->block.y * total->block.z < WARP)
-        return "A block this small leaves most of its warp's 32 lanes idle, so launch blocks of 128 or 256 threads.";
+        return "A block this small leaves most of its warp's 32 lanes idle: launch blocks of 128 or 256 threads.";
     if ((double)total->grid.x * total->grid.y * total->grid.z < H100_SMS)
-        return "There are fewer blocks than the 132 SMs, so cut the work into more of them, and into more threads.";
+        return "There are fewer blocks than the 132 SMs: cut the work into more of them, and into more threads.";
     if (limit != LATENCY || !is_half_empty) return NULL;
-    return launch->held_back == BY_GRID ? "There are too few warps to fill each other's waits, so launch more threads."
-           : launch->held_back == BY_REGISTERS
-               ? "Registers leave room for too few warps to fill each other's waits, so keep less in each thread."
-           : launch->held_back == BY_SHARED_MEMORY
-               ? "Shared memory leaves room for too few warps to fill each other's waits, so use less for each thread."
-               : "An SM holds only 32 blocks, which is too few warps to fill each other's waits, so make them larger.";
-}
-
-static const char *cure_for(enum limit limit, enum cause cause) {
-    if (cause == LOCAL_MEMORY)
-        return "An array that is indexed at run time cannot stay in registers, so index it only by the counters of "
-               "fixed loops.";
-    return cures[limit][cause];
+    switch (launch->held_back) {
+    case BY_GRID: return "There are too few warps to fill each other's waits: launch more threads.";
+    case BY_REGISTERS:
+        return "Registers leave room for too few warps to fill each other's waits: keep less in each thread.";
+    case BY_SHARED_MEMORY:
+        return "Shared memory leaves room for too few warps to fill each other's waits: use less of it.";
+    default: return "An SM holds only 32 blocks, which is too few warps to fill each other's waits: make them larger.";
+    }
 }
 
 void cpu_print_advice(const struct kernel_total *total) {

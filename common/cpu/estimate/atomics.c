@@ -1,6 +1,6 @@
 // The limit of atomics on global memory. L2 carries them out, and each stretch of 512 bytes belongs to one of its
 // slices, which takes one sector at a time. Lanes on one address take turns. The longest queue sets the limit.
-#include "estimate.h"
+#include "model.h"
 
 enum { STRETCH = 512, SURELY_SHARED = 3 };
 
@@ -71,8 +71,8 @@ static double length_of(const struct model *model, const struct queue *queue) {
 }
 
 void cpu_charge_atomics(struct model *model) {
-    FOR_EACH_BLOCK(block, model) {
-        FOR_EACH_INSTRUCTION(access, block, model) {
+    FOR_EACH_BLOCK(block, model->sample) {
+        FOR_EACH_INSTRUCTION(access, block, model->sample) {
             if (access->step && access->step->kind == ATOMIC && is_global(access->step)) add_request(block, access);
         }
     }

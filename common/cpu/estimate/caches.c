@@ -1,7 +1,7 @@
 // The caches. The sample's blocks are put on one SM, as many at a time as it holds, and their warps take turns to make
 // a batch of requests each. A line stays in L1 until as many others have come as L1 holds, and likewise in this SM's
 // share of L2. What gets past L1 is charged to the limit of L2, and what L2 may not have is told to memory.c.
-#include "estimate.h"
+#include "model.h"
 
 enum { L1_AND_SHARED_BYTES = 256 << 10 };
 
@@ -103,7 +103,7 @@ static double serve_batch(struct model *model, const struct traced_block *block,
 }
 
 static void run_wave(struct model *model, struct traced_block *blocks, size_t count) {
-    unsigned warps = model->sample.warps;
+    unsigned warps = model->sample->warps;
     size_t *next = cpu_allocate(count * warps * sizeof *next);
     double *ticks = cpu_allocate(count * sizeof *ticks);
     for (bool any = true; any; round_now++) {
@@ -121,12 +121,12 @@ static void run_wave(struct model *model, struct traced_block *blocks, size_t co
 
 // L1 has what shared memory leaves.
 double cpu_l1_bytes(const struct model *model) {
-    const struct launch *launch = model->sample.launch;
+    const struct launch *launch = model->sample->launch;
     return L1_AND_SHARED_BYTES - model->resident * (double)(launch->kernel->shared_bytes + launch->dynamic_shared);
 }
 
 void cpu_charge_caches(struct model *model) {
-    const struct sample *sample = &model->sample;
+    const struct sample *sample = model->sample;
     double share = fmin(1, (double)sample->count / model->resident);  // of an SM's blocks, that the sample has
     l1 = (struct cache){cpu_l1_bytes(model) / LINE * share};
     l2 = (struct cache){L2_HOLDS_MB * 1e6 / LINE / model->sms * share};

@@ -1,7 +1,7 @@
 // What each function that traced code calls would be on a GPU, by its name.
 #include <ctype.h>
 
-#include "estimate.h"
+#include "sample.h"
 
 static const struct {
     const char *names;

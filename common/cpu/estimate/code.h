@@ -130,7 +130,7 @@ struct callee {
         INTEGER_FUNCTION,
         REAL_FUNCTION,
     } role;
-    int operation;   // of a function: see estimate.h
+    int operation;   // of a function: see sample.h
     bool is_tagged;  // it is in the traced code, but stands for a step or two of a GPU's
 };
 const struct callee *cpu_callee_named(const char *symbol, bool is_traced);

@@ -1,7 +1,7 @@
 // Makes a lesson's small launch stand for a large one. Most kernels would have more blocks of the same kind. But in a
 // grid-stride loop, or along a product's k, each thread would go on for longer, and so all that it does only once would
 // count for less.
-#include "estimate.h"
+#include "model.h"
 
 enum { FEW_LOADS = 32 };
 
@@ -28,12 +28,12 @@ static double stretch_warp(struct traced_warp *warp, double growth) {
 
 // A grid-stride loop that already takes many turns has a grid that does not grow with the data, however small that is.
 bool cpu_stretch_loops(struct model *model, const struct filling *filling) {
-    bool strides = model->sample.launch->kernel->traits & CUDA_CPU_READS_GRID_SIZE;
+    bool strides = model->sample->launch->kernel->traits & CUDA_CPU_READS_GRID_SIZE;
     if (!strides && !filling->loops_grow) return false;
     double most = 0;
     model->stretch = filling->growth;
-    FOR_EACH_BLOCK(block, model) {
-        FOR_EACH_WARP(warp, block, model) most = fmax(most, stretch_warp(warp, filling->growth));
+    FOR_EACH_BLOCK(block, model->sample) {
+        FOR_EACH_WARP(warp, block, model->sample) most = fmax(most, stretch_warp(warp, filling->growth));
     }
     return !filling->loops_grow && most > FEW_LOADS;
 }

@@ -1,6 +1,6 @@
 // The limit of instructions. Each quarter of an SM starts one a tick, for a whole warp, however few of its lanes take
 // part. Some kinds also keep a unit busy for longer, and then the busiest unit may be the limit.
-#include "estimate.h"
+#include "model.h"
 
 enum { QUARTERS = 4 };
 
@@ -36,9 +36,9 @@ static void count_facts(struct facts *facts, const struct instruction *instructi
 }
 
 void cpu_charge_issue(struct model *model) {
-    FOR_EACH_BLOCK(block, model) {
+    FOR_EACH_BLOCK(block, model->sample) {
         double busy[UNITS] = {0}, slots = 0;
-        FOR_EACH_INSTRUCTION(instruction, block, model) {
+        FOR_EACH_INSTRUCTION(instruction, block, model->sample) {
             struct cost cost = instruction->is_operand ? (struct cost){0} : cpu_cost_of(instruction->operation);
             double times = instruction->times;
             count_facts(&model->facts, instruction, cost, block->weight * times);

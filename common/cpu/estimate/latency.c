@@ -4,22 +4,24 @@
 // nvcc starts each instruction as soon as its inputs are ready, so loads that do not depend on each other wait
 // together. But nothing moves up past the end of a loop's turn, a barrier or a test that it depends on, and no load
 // past a store.
-#include "estimate.h"
+#include "model.h"
 
 enum { MOST_REGISTERS = 256 };
 
+// Where one warp has got to. The times are ticks since it began.
 struct clock {
-    double floor;      // before which nothing starts
-    double latest;     // start so far
-    double slots;      // since the floor last rose
-    double stored[2];  // when the last store had its data: in shared memory, and in global
-    double stored_locally;
-    bool stores_globally, has_missed;
-    double tested;                  // when it was known which way the last branch goes
+    double floor;                       // before which nothing starts
+    double latest;                      // start so far
+    const struct instruction *awaited;  // the load that this start waited for, if any
+    double slots;                       // that its instructions have taken since the floor last rose
+    bool has_missed;                    // L1, since then
+    double tested;                      // when it was known which way the last branch goes
+    double stored[2],
+        stored_locally;             // when the last store had its data. The first is for shared memory, and for global
+    bool stores_globally;           // the last store does
     double loaded[MOST_REGISTERS];  // when each of the registers that loads take in turn is filled
     size_t words_loaded;
     double elapsed;  // since the last barrier, with each stretch counted as many times as it stands for
-    const struct instruction *awaited;  // the load that the latest start waited for, if any
 };
 
 struct timing {
@@ -29,7 +31,7 @@ struct timing {
 
 static LIST(double) phases;  // from barrier to barrier, in the block's slowest warp
 
-// The first wave of blocks finds nothing in L2.
+// A load waits for the slowest of its lines. The first wave of blocks finds nothing in L2.
 static double wait_for(const struct model *model, const struct instruction *access) {
     if (!is_global(access->step)) return access->is_operand ? 0 : SHARED_WAIT + access->passes - 1;
     if (access->level == IN_L1) return L1_WAIT + access->passes - 1;
@@ -38,6 +40,7 @@ static double wait_for(const struct model *model, const struct instruction *acce
     return L2_WAIT + (1 - pow(1 - share, access->lines)) * (MEMORY_WAIT - L2_WAIT) + access->passes + access->lines - 2;
 }
 
+// Raises the floor past all that has started, and by `extra` ticks more.
 static void catch_up(struct model *model, double weight, struct clock *clock, const struct instruction *at,
                      double extra) {
     double waited = fmax(clock->latest - clock->floor, 0), advance = waited + clock->slots + extra;
@@ -68,11 +71,12 @@ static struct timing start_of(const struct instruction *instruction, const struc
     return start;
 }
 
+// May put off *start. A load waits for an earlier store, and for a free register.
 static struct timing time_access(const struct model *model, struct clock *clock, const struct instruction *access,
                                  struct timing *start) {
     const struct step *step = access->step;
     bool global = is_global(step),
-         passes_stores = global && model->sample.launch->kernel->traits & CUDA_CPU_HAS_RESTRICT;
+         passes_stores = global && model->sample->launch->kernel->traits & CUDA_CPU_HAS_RESTRICT;
     if (step->kind != READ) clock->stores_globally = global;
     if (step->kind == READ && !passes_stores) start->ready = fmax(start->ready, clock->stored[global]);
     if (step->kind == ATOMIC) clock->stored[global] = start->ready;
@@ -82,7 +86,8 @@ static struct timing time_access(const struct model *model, struct clock *clock,
     size_t room = larger(LOADS_AT_ONCE, model->registers / 2), words = round_up(access->size, 4) / 4;
     start->ready = fmax(start->ready, clock->loaded[(clock->words_loaded + words - 1) % room]);
     double ready = start->ready + wait_for(model, access);
-    if (access->level != IN_L1) clock->slots += NEXT_LOAD_TICKS * clock->has_missed, clock->has_missed = true;
+    if (access->level != IN_L1 && clock->has_missed) clock->slots += NEXT_LOAD_TICKS;
+    clock->has_missed |= access->level != IN_L1;
     while (words--) clock->loaded[clock->words_loaded++ % room] = ready;
     return (struct timing){ready, access};
 }
@@ -98,34 +103,45 @@ static bool is_subroutine(enum gpu_operation operation) {
 static double pause_after(const struct model *model, enum gpu_operation operation) {
     if (operation == OP_loop) return LOOP_TICKS / 2.0;
     if (operation == OP_fence) return L2_WAIT;
-    if (operation == OP_barrier) return BARRIER_TICKS + BARRIER_TICKS_A_WARP * (model->sample.warps - 1);
+    if (operation == OP_barrier) return BARRIER_TICKS + BARRIER_TICKS_A_WARP * (model->sample->warps - 1);
     return is_subroutine(operation) ? cpu_cost_of(operation).wait - cpu_cost_of(operation).slots : -1;
 }
 
+// Returns when the instruction's result is ready, and moves the clock on.
+static struct timing time_instruction(const struct model *model, struct clock *clock,
+                                      const struct instruction *instruction, struct timing start) {
+    struct cost cost = cpu_cost_of(instruction->operation);
+    struct timing end = {start.ready + fmaxf(0, cost.wait - cost.slots), start.load};
+    switch (instruction->operation) {
+    case OP_nothing: return end;
+    case OP_access: end = time_access(model, clock, instruction, &start); break;
+    case OP_stored: clock->stored[clock->stores_globally] = start.ready; break;
+    case OP_local_load:
+        end = (struct timing){fmax(start.ready, clock->stored_locally) + model->local_wait, instruction};
+        break;
+    case OP_local_store: clock->stored_locally = start.ready; break;
+    case OP_branch: clock->tested = start.ready; break;
+    case OP_unrolled:
+        clock->tested = 0;
+        break;  // a short `if` is no branch to nvcc, and the next turn does not wait for it
+    default: break;
+    }
+    if (start.ready > clock->latest && start.load) clock->awaited = start.load;
+    clock->latest = fmax(clock->latest, start.ready);
+    clock->slots += fmaxf(cost.slots, instruction->passes);
+    return end;
+}
+
 static void time_warp(struct model *model, double weight, const struct traced_warp *warp) {
-    struct timing *timings = cpu_allocate(warp->instructions.count * sizeof *timings);
+    struct timing *timings = cpu_allocate(warp->instructions.count * sizeof *timings), *next = timings;
     struct clock clock = {0};
     size_t phase = 0;
     FOR_EACH(instruction, warp->instructions) {
-        enum gpu_operation operation = instruction->operation;
-        struct cost cost = cpu_cost_of(operation);
         struct timing start = start_of(instruction, timings, fmax(clock.floor, clock.tested));
-        struct timing *end = &timings[instruction - warp->instructions.items];
-        *end = operation == OP_access ? time_access(model, &clock, instruction, &start)
-                                      : (struct timing){start.ready + fmax(0, cost.wait - cost.slots), start.load};
-        // A short `if` is no branch to nvcc, and the next of the turns that it has joined does not wait for it.
-        if (operation == OP_branch || operation == OP_unrolled) clock.tested = operation == OP_branch ? start.ready : 0;
-        if (operation == OP_local_load)
-            *end = (struct timing){fmax(start.ready, clock.stored_locally) + model->local_wait, instruction};
-        if (operation == OP_local_store) clock.stored_locally = start.ready;
-        if (operation == OP_stored) clock.stored[clock.stores_globally] = start.ready;
-        if (operation == OP_nothing) continue;
-        if (start.ready > clock.latest)
-            clock.latest = start.ready, clock.awaited = start.load ? start.load : clock.awaited;
-        clock.slots += fmax(cost.slots, instruction->passes);
-        double pause = pause_after(model, operation);
+        *next++ = time_instruction(model, &clock, instruction, start);
+        double pause = pause_after(model, instruction->operation);
         if (pause >= 0) catch_up(model, weight, &clock, instruction, pause);
-        if (operation == OP_barrier) end_phase(&clock, phase++);
+        if (instruction->operation == OP_barrier) end_phase(&clock, phase++);
     }
     if (warp->instructions.count)
         catch_up(model, weight, &clock, &warp->instructions.items[warp->instructions.count - 1], 0);
@@ -134,10 +150,10 @@ static void time_warp(struct model *model, double weight, const struct traced_wa
 }
 
 void cpu_charge_latency(struct model *model) {
-    FOR_EACH_BLOCK(block, model) {
+    FOR_EACH_BLOCK(block, model->sample) {
         phases.count = 0;
-        double weight = cpu_us_of(model, block->weight) / model->resident / model->sample.warps;
-        FOR_EACH_WARP(warp, block, model) time_warp(model, weight, warp);
+        double weight = cpu_us_of(model, block->weight) / model->resident / model->sample->warps;
+        FOR_EACH_WARP(warp, block, model->sample) time_warp(model, weight, warp);
         double ticks = BLOCK_CHANGE_TICKS / model->stretch;
         FOR_EACH(phase, phases) ticks += *phase;
         cpu_charge_sm(model, LATENCY, block, ticks);

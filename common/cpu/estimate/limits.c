@@ -16,7 +16,7 @@ void cpu_charge_sm(struct model *model, enum limit limit, const struct traced_bl
 
 // The SM that gets the most blocks ends last.
 double cpu_us_of(const struct model *model, double ticks) {
-    return ticks / (double)model->sample.launch->blocks * model->blocks_an_sm / TICKS_A_US;
+    return ticks / (double)model->sample->launch->blocks * model->blocks_an_sm / TICKS_A_US;
 }
 
 enum limit cpu_nearest_limit(const double *limits) {
@@ -68,7 +68,7 @@ static double combine(const struct model *model) {
 }
 
 static void settle_limits(struct model *model) {
-    const struct sample *sample = &model->sample;
+    const struct sample *sample = model->sample;
     for (enum limit limit = INSTRUCTIONS; limit <= L2; limit++)
         model->us[limit] = cpu_us_of(model, model->ticks[limit]);
     double waves = model->blocks_an_sm / model->resident;
@@ -79,7 +79,7 @@ static void settle_limits(struct model *model) {
     // No launch is quicker than its slowest block. The time of an empty launch includes one change of blocks.
     for (enum limit limit = 0; limit < LIMITS; limit++)
         model->us[limit] = fmax(model->us[limit], model->heaviest[limit] / TICKS_A_US);
-    model->us[LATENCY] -= BLOCK_CHANGE_TICKS / TICKS_A_US;
+    model->us[LATENCY] -= (double)BLOCK_CHANGE_TICKS / TICKS_A_US;
     model->us[LAUNCHING] = LAUNCH_US;
 }
 
@@ -87,14 +87,14 @@ struct estimate cpu_estimate(const struct sample *sample, const struct filling *
     struct estimate estimate = {0};
     double sms = cpu_properties()->multiProcessorCount, blocks = (double)sample->launch->blocks;
     double room = room_for(sample, &estimate);
-    struct model model = {*sample,
-                          filling != NULL,
-                          filling ? filling->growth : 1,
-                          1,
-                          estimate.registers,
-                          room,
-                          ceil(blocks / sms),
-                          fmin(blocks, sms),
+    struct model model = {.sample = sample,
+                          .fills_gpu = filling != NULL,
+                          .growth = filling ? filling->growth : 1,
+                          .stretch = 1,
+                          .registers = estimate.registers,
+                          .resident = room,
+                          .blocks_an_sm = ceil(blocks / sms),
+                          .sms = fmin(blocks, sms),
                           .blame = blame};
     bool keeps_grid = !filling || cpu_stretch_loops(&model, filling);
     if (keeps_grid) {

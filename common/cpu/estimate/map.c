@@ -1,5 +1,5 @@
-// A hash table with open addressing.
-#include "estimate.h"
+// Records are found by open addressing.
+#include "map.h"
 
 static uint64_t *place_for(const struct map *map, uint64_t key) {
     for (size_t i = key * 0x9e3779b97f4a7c15U >> 32;; i++) {

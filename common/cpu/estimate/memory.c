@@ -2,7 +2,7 @@
 // common. So in each allocation, no more is taken to come from memory than lies between the lowest address and the
 // highest. What is asked for again is in L2 if there is room for it, and also if neighbouring blocks are the ones
 // asking.
-#include "estimate.h"
+#include "model.h"
 
 enum { BURST = 2 * SECTOR };  // the least that the memory reads
 

@@ -69,9 +69,9 @@ static double passes_of(struct instruction *access, double *least, enum cause *c
 }
 
 void cpu_charge_requests(struct model *model) {
-    FOR_EACH_BLOCK(block, model) {
+    FOR_EACH_BLOCK(block, model->sample) {
         double ticks = 0;
-        FOR_EACH_INSTRUCTION(instruction, block, model) {
+        FOR_EACH_INSTRUCTION(instruction, block, model->sample) {
             double least = 0, times = instruction->times;
             enum cause cause = PLAIN_WORK;
             if (instruction->operation == OP_access) {
@@ -92,9 +92,8 @@ void cpu_charge_requests(struct model *model) {
 }
 
 void cpu_publish_requests(const struct sample *sample) {
-    const struct model model = {*sample};
-    FOR_EACH_BLOCK(block, &model) {
-        FOR_EACH_INSTRUCTION(access, block, &model) {
+    FOR_EACH_BLOCK(block, sample) {
+        FOR_EACH_INSTRUCTION(access, block, sample) {
             if (access->operation != OP_access) continue;
             struct touch lanes[WARP];
             struct price price = price_of(access, lanes);

@@ -1,6 +1,8 @@
 // Chooses the blocks to trace. The first and the last stand for themselves, since they often do something special. The
 // others are cut into equal stretches, and one block stands for each. The less block 0 did, the more there are.
-#include "estimate.h"
+#include <math.h>
+
+#include "sample.h"
 
 enum { MOST_STRETCHES = 256, FEWEST_STRETCHES = 8, BULK_WANTED = 100000 };
 
@@ -19,8 +21,8 @@ static uint64_t count_stretches(const struct launch *launch) {
     for (unsigned warp = 0; warp * WARP < launch->threads; warp++) bulk += blocks[0].warps[warp].bulk;
     size_t affordable = BULK_WANTED / bulk / (1 + earlier_launches / 16);
     const cudaDeviceProp *gpu = cpu_properties();
-    size_t at_once =
-        smaller(gpu->maxThreadsPerMultiProcessor / launch->threads, launch->blocks / gpu->multiProcessorCount + 1);
+    size_t at_once = smaller(gpu->maxThreadsPerMultiProcessor / larger(launch->threads, 1),
+                             launch->blocks / gpu->multiProcessorCount + 1);
     size_t fewest = smaller(FEWEST_STRETCHES, at_once);
     return smaller(smaller(larger(affordable, fewest), MOST_STRETCHES), launch->blocks - 2);
 }

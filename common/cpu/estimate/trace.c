@@ -1,7 +1,7 @@
 // Follows the threads of a traced block. They run one at a time, so each lane's events are logged until its whole warp
 // has stopped. Then the logs are joined into steps, as a GPU would have run them: the lanes that are furthest behind go
 // first, and together.
-#include "estimate.h"
+#include "sample.h"
 
 // A lane lets the others catch up after so many events. A warp's steps are all kept up to a point, and then only the
 // first few at each site, with the rest counted.

@@ -251,10 +251,9 @@ static void translate_warp(struct traced_warp *warp, const struct cuda_cpu_kerne
 }
 
 void cpu_translate(struct sample *sample) {
-    const struct model model = {*sample};
     cpu_forget_arrays();
-    FOR_EACH_BLOCK(block, &model) {
-        FOR_EACH_WARP(warp, block, &model) {
+    FOR_EACH_BLOCK(block, sample) {
+        FOR_EACH_WARP(warp, block, sample) {
             if (!warp->steps.count) continue;
             translate_warp(warp, sample->launch->kernel);
             if (warp == block->warps) sample->registers = (int)larger(sample->registers, cpu_guess_registers());

@@ -4,7 +4,7 @@
 // follows from constants alone costs nothing, since nvcc unrolls such loops and works it out beforehand. Nor does what
 // has been worked out already, or a constant added to an address.
 #pragma once
-#include "estimate.h"
+#include "sample.h"
 
 // The result of an instruction, plus a constant. The first few instructions stand for nought and three fixed addresses.
 enum { CONSTANT, ON_STACK, THREAD_LOCAL, IN_PROGRAM, FIXED_VALUES };

@@ -143,7 +143,7 @@ static bool decode_special(const char *name, enum action action, const struct op
 
 // The sources come first and the result last. With two operands, the last is also the left-hand source.
 static void decode_plain(const char *name, enum action action, const struct operand *operands, int count, int bytes) {
-    int slots[4], last = count - 1;
+    int slots[4] = {0}, last = count - 1;
     for (int i = 0; i < count; i++) slots[i] = operands[i].slot == NO_SLOT ? OPERAND : operands[i].slot;
     int64_t number = bytes == 4 ? (int32_t)operands[0].number : operands[0].number;
     bool has_one_source = action == MOVE || action == COUNT_BITS || action >= REAL_ROOT;
@@ -167,8 +167,8 @@ static void decode_plain(const char *name, enum action action, const struct oper
 
 void cpu_decode_x86(const char *mnemonic, char *const *texts, int count, uint64_t comment) {
     const char *name = mnemonic + (*mnemonic == 'v');
-    if (decode_control(name, texts, count) || count > 4) return;
-    struct operand operands[4];
+    if (decode_control(name, texts, count) || count < 1 || count > 4) return;
+    struct operand operands[4] = {0};
     for (int i = 0; i < count; i++) operands[i] = read_operand(texts[i], comment);
     if (starts_with(name, "lea")) {
         cpu_add_op(MOVE, operands[count - 1].bytes, operands[count - 1].slot, ADDRESS, NO_SLOT, 0);
@@ -176,7 +176,9 @@ void cpu_decode_x86(const char *mnemonic, char *const *texts, int count, uint64_
     }
     if (starts_with_any(name, "movzb movzw") && operands[0].slot != NO_SLOT) {
         cpu_add_op(AND, 4, operands[1].slot, operands[0].slot, NUMBER,
-                   strchr(texts[0], 'h') ? 0xff00 : (1 << 8 * operands[0].bytes) - 1);
+                   strchr(texts[0], 'h')    ? 0xff00
+                   : operands[0].bytes == 1 ? 0xff
+                                            : 0xffff);
         return;
     }
     enum action action = action_of(name);

@@ -109,7 +109,7 @@ CUDA_CPU_INLINE float __high2float(half2 pair) { return pair.y; }
 namespace cuda_cpu {
 template <char symbol, class T, class... Others>
 CUDA_CPU_INLINE T on_halves(T x, Others... others) {
-    return from_bits<T>(half_arithmetic<symbol, sizeof(T) / sizeof(half)>(bits_of(x), bits_of(others)...));
+    return from_bits<T>(half_arithmetic < symbol, std::is_same_v<T, half2> ? 2 : 1 > (bits_of(x), bits_of(others)...));
 }
 }  // namespace cuda_cpu
 

@@ -103,8 +103,8 @@ static const char *cure_for_launch(const struct kernel_total *total, enum limit 
     if (limit == LAUNCHING || limit == MEMORY || limit == ATOMICS) return NULL;
     if (total->block.x * total->block.y * total->block.z < WARP)
         return "A block this small leaves most of its warp's 32 lanes idle: launch blocks of 128 or 256 threads.";
-    if ((double)total->grid.x * total->grid.y * total->grid.z < H100_SMS)
-        return "There are fewer blocks than the 132 SMs: cut the work into more of them, and into more threads.";
+    if ((double)total->grid.x * total->grid.y * total->grid.z * 2 <= H100_SMS)
+        return "There are far fewer blocks than the 132 SMs: cut the work into more of them, and into more threads.";
     if (limit != LATENCY || !is_half_empty) return NULL;
     switch (launch->held_back) {
     case BY_GRID: return "There are too few warps to fill each other's waits: launch more threads.";

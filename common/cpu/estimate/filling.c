@@ -5,24 +5,35 @@
 
 enum { FEW_LOADS = 32 };
 
-static const struct site *loop_of(const struct instruction *instruction) { return instruction->block->outermost_loop; }
+// One warp's work in a loop that is inside no other.
+struct loop {
+    uint64_t key;
+    double loads;
+    bool multiplies;
+};
 
-// Returns how many loads the warp made in the loop that has most.
+static struct loop *loop_of(struct map *loops, const struct instruction *instruction) {
+    return cpu_map_find(loops, (uintptr_t)instruction->block->outermost_loop);
+}
+
+// The loops that grow are those that load data or multiply it. Returns the most loads in one, or -1 if there is none.
 static double stretch_warp(struct traced_warp *warp, double growth) {
-    struct map loads_by_loop = {2 * sizeof(uint64_t)};
-    double most = 0;
+    struct map loops = {sizeof(struct loop)};
+    double most = -1;
     FOR_EACH(instruction, warp->instructions) {
         const struct step *step = instruction->step;
-        if (!step || step->kind != READ || !is_global(step) || !loop_of(instruction)) continue;
-        most = fmax(most,
-                    ((double *)cpu_map_find(&loads_by_loop, (uintptr_t)loop_of(instruction)))[1] += instruction->times);
+        bool loads = step && step->kind == READ && is_global(step), multiplies = instruction->flops > 1;
+        if (!instruction->block->outermost_loop || !(loads || multiplies)) continue;
+        struct loop *loop = loop_of(&loops, instruction);
+        loop->loads += loads ? instruction->times : 0;
+        loop->multiplies |= multiplies;
+        most = fmax(most, loop->loads);
     }
     FOR_EACH(instruction, warp->instructions) {
-        bool goes_on =
-            loop_of(instruction) && ((double *)cpu_map_find(&loads_by_loop, (uintptr_t)loop_of(instruction)))[1] > 0;
-        if (!goes_on) instruction->times /= (float)growth;
+        const struct loop *loop = instruction->block->outermost_loop ? loop_of(&loops, instruction) : NULL;
+        if (!loop || !(loop->loads || loop->multiplies)) instruction->times /= (float)growth;
     }
-    cpu_map_clear(&loads_by_loop);
+    cpu_map_clear(&loops);
     return most;
 }
 
@@ -30,10 +41,15 @@ static double stretch_warp(struct traced_warp *warp, double growth) {
 bool cpu_stretch_loops(struct model *model, const struct filling *filling) {
     bool strides = model->sample->launch->kernel->traits & CUDA_CPU_READS_GRID_SIZE;
     if (!strides && !filling->loops_grow) return false;
-    double most = 0;
-    model->stretch = filling->growth;
+    double most = -1;
     FOR_EACH_BLOCK(block, model->sample) {
         FOR_EACH_WARP(warp, block, model->sample) most = fmax(most, stretch_warp(warp, filling->growth));
+    }
+    model->stretch = most < 0 ? 1 : filling->growth;
+    // With no such loop anywhere, the kernel is as it was.
+    FOR_EACH_BLOCK(block, model->sample) {
+        FOR_EACH_INSTRUCTION(instruction, block, model->sample)
+        instruction->times *= (float)(filling->growth / model->stretch);
     }
     return !filling->loops_grow && most > FEW_LOADS;
 }

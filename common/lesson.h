@@ -49,8 +49,8 @@ static inline Size default_size(const Lesson *lesson, const Gpu *gpu) {
     return cube(lesson, n);
 }
 
-// On the CPU a small run stands for the GPU's default one. A product's threads would each have a longer k there. It would
-// also have tiles enough for every SM, which a rung that fits itself to the GPU sees here if there is only one.
+// On the CPU a small run stands for the GPU's default one. A product's threads would each have a longer k there. It
+// would also have tiles enough for every SM, which a rung that fits itself to the GPU sees here if there is only one.
 static inline void plan_estimates(Run *run, bool size_given) {
     const Lesson *lesson = run->lesson;
     estimating.wanted = can_estimate() && lesson->need && !lesson->depends_on_host;

@@ -23,11 +23,11 @@ typedef struct {
 
 // What a rung gets done in one call.
 typedef struct {
-    double amount;     // in the units of the rate: gigabytes for GB/s
-    const char *unit;  // of the rate
-    double limit;      // the GPU's highest rate, or 0 if unknown
-    bool in_cache;     // the data fits in L2, so the memory's limit does not bind
-    Text note;         // printed after the row
+    double amount;      // in the units of the rate: gigabytes for GB/s
+    const char *unit;   // of the rate
+    double limit;       // the GPU's highest rate, or 0 if unknown
+    bool in_cache;      // the data fits in L2, so the memory's limit does not bind
+    Text note;          // printed after the row
     Estimate estimate;  // of the call, on the CPU back end
 } Work;
 
@@ -95,7 +95,7 @@ static inline void print_csv_row(const Run *run, const Rung *rung, double ms, do
     print_csv_number(run->data, "%.1f", percent);
     print_csv_number(run->data, "%.17g", result);
     fprintf(run->data, "%s,", status);
-    if (!isnan(h100_rate)) fprintf(run->data, "%.4g", h100_rate);
+    if (!isnan(h100_rate)) fprintf(run->data, "%.6g", h100_rate);
     fputc('\n', run->data);
 }
 
@@ -106,7 +106,8 @@ static inline void print_headings(const Run *run) {
     if (!ON_CPU) {
         printf("%-17s %10s %18s %8s  share of the limit\n", "rung", "time", "rate", "gain");
     } else if (estimating.wanted) {
-        printf("%-17s %18s %8s  %s\n", "rung", "estimated rate", "gain", shows_own_time(run) ? "share of the limit         time at this size" : "share of the limit");
+        printf("%-17s %18s %8s  share of the limit", "rung", "estimated rate", "gain");
+        puts(shows_own_time(run) ? "         time at this size" : "");
     } else {
         printf("%-17s result\n", "rung");
     }
@@ -178,7 +179,7 @@ static inline void print_estimated(Run *run, const Rung *rung, double ms, Work w
     } else if (estimating.wanted && rung->place == ON_HOST) {
         printf("ok: no estimate, but %.2f %s measured on one core here", rate_of(work, ms), work.unit);
     } else {
-        printf("ok");
+        printf(estimating.wanted ? "ok: no estimate" : "ok");
     }
 }
 
@@ -190,8 +191,9 @@ static inline void report(Run *run, const Rung *rung, Verdict verdict, double ms
     bool shows_note = *work.note.text && !(ON_CPU && run->lesson->depends_on_host);
     printf("%s%s\n", shows_note ? "  " : "", shows_note ? work.note.text : "");
     fflush(stdout);
-    double rate = rate_of(work, ms), h100_rate = work.estimate.full_ms > 0 ? rate_of(work, work.estimate.full_ms) : NAN;
-    print_csv_row(run, rung, ms, rate, work.unit, ON_CPU ? NAN : percent_of_limit(rung, work, rate), verdict.result, "ok", h100_rate);
+    double rate = rate_of(work, ms), percent = ON_CPU ? NAN : percent_of_limit(rung, work, rate);
+    double h100_rate = work.estimate.full_ms > 0 ? rate_of(work, work.estimate.full_ms) : NAN;
+    print_csv_row(run, rung, ms, rate, work.unit, percent, verdict.result, "ok", h100_rate);
 }
 
 // For a rung that is there to be watched, and has no rate.
@@ -218,9 +220,9 @@ static inline void flush_report(const Run *run) {
 }
 
 static inline void explain_missing_speeds(const Run *run) {
-    const char *why = run->lesson->depends_on_host ? "These speeds depend on the host and the driver, so none is estimated"
-                      : run->gpu.architecture != 90 ? "Speeds are estimated only while the CPU plays an H100, as with ARCH=sm_90"
-                                                    : "This run makes no estimates";
+    const char *why = "This run makes no estimates";
+    if (run->gpu.architecture != 90) why = "Speeds are estimated only while the CPU plays an H100, as with ARCH=sm_90";
+    if (run->lesson->depends_on_host) why = "These speeds depend on the host and the driver, so none is estimated";
     printf("\n%s.\nlessons/%s/README.md has the table that an H100 gave.\n", why, run->lesson->name);
 }
 

@@ -12,13 +12,13 @@
 #include "ladder.h"
 
 enum { MOST_SAMPLES = 21, FEWEST_SAMPLES = 3, LARGEST_BATCH = 200 };
-static const double SAMPLE_MS = 1;    // shorter calls are batched, since an event resolves only half a microsecond
-static const double BUDGET_MS = 100;  // sampling stops early when it has taken this long
+static const double SAMPLE_MS = 1;       // shorter calls are batched, since an event resolves only half a microsecond
+static const double BUDGET_MS = 100;     // sampling stops early when it has taken this long
 static const double LONG_RUN_MS = 5000;  // making an estimate adds little to such a run, so it is not repeated
 
 typedef struct {
     double ms;                // for one call; 0 until the loop ends
-    Estimate estimate;  // on the CPU back end, made during the warm-up
+    Estimate estimate;        // on the CPU back end, made during the warm-up
     cudaEvent_t start, stop;  // NULL when the host's clock serves
     double host_start, spent, samples[MOST_SAMPLES];
     int sample_count, batch, calls;

@@ -65,7 +65,7 @@ all: $(if $(CAN_BUILD_GPU),$(call programs,gpu)) $(if $(filter cpu,$(ROUTE)),$(c
 
 run: $(call needs,$(ROUTE))
 ifeq ($(ROUTE)$(BACKEND),cpu)
-	@{ cat $(BUILD)/gpu/no-gpu.txt; echo 'Running on the CPU instead: the results are real, the times are not a GPU'\''s.'; } >&2
+	@$(CPU_NOTICE)
 endif
 	@$(call run_chosen,$(ROUTE),$(if $(filter gpu,$(ROUTE)),$(LAUNCH)))
 

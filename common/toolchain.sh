@@ -5,8 +5,9 @@
 #
 # to survey this machine for the build. That reads NVCC, CCBIN, ARCH and LAUNCH from the environment and prints "gpu"
 # (nvcc works and a GPU is usable), "nvcc" (it can only build) or "none". It leaves in DIR:
-#   nvcc         a script that calls the chosen nvcc with its flags, rewritten only when they change
-#   no-gpu.txt   why no GPU is usable
+#   nvcc               a script that calls the chosen nvcc with its flags, rewritten only when they change
+#   no-gpu.txt         why no GPU is usable
+#   no-gpu-brief.txt   the same in one line, for a command that goes on without one. An idle card keeps its banner
 
 TOOLCHAIN_DIR=$(dirname -- "${BASH_SOURCE[0]}")
 # Tests point this at a made-up machine's /sys, /proc, /etc and /usr.
@@ -147,22 +148,26 @@ survey() {
     echo "$verdict"
 }
 
-# Turns the reason on stdin into what the learner reads. A card that sits idle deserves a banner.
+# explain_no_gpu full|brief REASON: what the learner reads. A card that sits idle deserves a banner.
 explain_no_gpu() {
     if has_nvidia_card; then
         echo '=================================================================================='
         echo 'THIS MACHINE HAS AN NVIDIA GPU, BUT CUDA CANNOT USE IT.'
-        cat
+        echo "$2"
         echo "Run 'make doctor' for the cause and its fix."
         echo '=================================================================================='
+    elif [[ -n ${LAUNCH:-} ]]; then
+        echo "No usable GPU: ${2//$'\n'/ }" # the card is in another machine, so its absence here is not the cause
     else
         echo "No usable GPU: this machine shows no NVIDIA card. If it has one, run 'make doctor'."
-        cat
+        [[ $1 == brief ]] || echo "$2"
     fi
 }
 
 if [[ ${BASH_SOURCE[0]} == "$0" ]]; then
     set -uo pipefail
     mkdir -p "$1"
-    { survey "$@" 2>&1 >&3 | explain_no_gpu | replace_if_changed "$1/no-gpu.txt"; } 3>&1
+    { reason=$(survey "$@" 2>&1 >&3); } 3>&1
+    explain_no_gpu full "$reason" | replace_if_changed "$1/no-gpu.txt"
+    explain_no_gpu brief "$reason" | replace_if_changed "$1/no-gpu-brief.txt"
 fi

@@ -55,6 +55,13 @@ flags() { survey >/dev/null && out/nvcc | sed 's/-Wno-deprecated-gpu-targets *//
     [[ $(<out/no-gpu.txt) == *"HAS AN NVIDIA GPU"*"the driver is too old"*"make doctor"* ]]
 }
 
+@test "with no card the brief reason is one line, and names the toolkit's fault if the card is elsewhere" {
+    NVCC=/no/nvcc survey
+    [[ $(wc -l <out/no-gpu-brief.txt) == 1 && $(<out/no-gpu-brief.txt) == *'no NVIDIA card'* ]]
+    ACCEPTS=none LAUNCH=srun survey
+    [[ $(wc -l <out/no-gpu-brief.txt) == 1 && $(<out/no-gpu-brief.txt) == *'unsupported GNU version'*'cannot compile'* ]]
+}
+
 @test "with LAUNCH set, this machine needs no GPU" { [ "$(GPUS='' LAUNCH=srun survey)" = gpu ]; }
 
 @test "a host compiler that is too new gives way to an older one" {

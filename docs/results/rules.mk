@@ -18,9 +18,9 @@ report: $(addprefix $(BUILD)/$(ROUTE)/,01_device_query $(LADDERS))
 	$(if $(FILE),$(error make report draws the lessons, and takes no FILE))
 	$(if $(LADDERS),,$(error only lessons 03 and later have a ladder to draw))
 	@docs/results/draw.sh --ready
-	@$(if $(filter cpu,$(ROUTE)),echo "Running on the CPU: the times in these charts are not a GPU's." >&2)
+	@$(if $(filter cpu,$(ROUTE)),$(CPU_NOTICE))
 	@docs/results/record.sh $(REPORT)/01_device_query.csv $(REPORT_LAUNCH) $<
 	@$(call run_each,$(filter-out $<,$^),$(RECORD_EACH))
 	@docs/results/draw.sh $(REPORT) $(wildcard $(BUILD)/bench.csv)
-	@! grep -q ',wrong$$' $(foreach lesson,$(LADDERS),$(REPORT)/$(lesson).csv)
+	@! grep -q ',wrong,$$' $(foreach lesson,$(LADDERS),$(REPORT)/$(lesson).csv)
 endif

@@ -15,6 +15,12 @@ results() {
     printf "$1,%s\n" "${@:2}" >>"data/$1.csv"
 }
 
+# estimates LESSON ROW...: the same, with a last field for h100_rate.
+estimates() {
+    results "$@"
+    sed -i '1s/$/,h100_rate/' "data/$1.csv"
+}
+
 # device NAME BANDWIDTH FLOAT32_RATE
 device() {
     printf '%s\n' device,property,value "0,name,$1" "0,peak memory bandwidth,$2" "0,peak float32 rate,$3" \
@@ -34,13 +40,17 @@ report() {
     MAKE_BUILD=$PWD/build course_make report BACKEND=cpu "${keep[@]/#/--assume-old=}" "$@"
 }
 
-@test "make report runs the chosen lesson with ARGS, and a CPU run says that it is one" {
+@test "make report runs the chosen lesson with ARGS, and a CPU run draws estimates against the limits of the H100 that it plays" {
     DATA=/a/clusters/own run -0 --separate-stderr report LESSON=05 ARGS='--size 2K'
     [ "$(cd build/report && echo *)" = '01_device_query.csv 05_vecadd.csv 05_vecadd.svg roofline.svg' ]
-    [[ $stderr == *"not a GPU's"* ]]
-    [[ $(words build/report/05_vecadd.svg) == *float4*'size 2K, on the CPU'* ]]
-    [[ $(words build/report/roofline.svg) == *'on the CPU'* ]]
-    [[ $(words build/report/05_vecadd.svg) != *limit* && $(words build/report/roofline.svg) != *GB/s* ]]
+    [[ $stderr == 'Running on the CPU'*'estimates for an H100.' ]]
+    for chart in build/report/*.svg; do
+        [[ $(words "$chart") == *float4* && $(words "$chart") == *': estimated, not measured'*'on the CPU'*'for an H100'* ]]
+    done
+    peak() { sed -n "s/^0,peak $1,//p" build/report/01_device_query.csv | grep .; }
+    bandwidth=$(peak 'memory bandwidth')
+    [[ $(words build/report/05_vecadd.svg) == *'size 2K,'*"limit ${bandwidth% *}"* ]]
+    [[ $(words build/report/roofline.svg) == *"memory: $bandwidth"*"float32 cores: $(peak 'float32 rate')"* ]]
 
     cp build/report/05_vecadd.csv before.csv
     run -2 report LESSON=05 ARGS=--nonsense
@@ -51,10 +61,49 @@ report() {
     [[ $output == *'03 and later'* ]]
 }
 
+@test "with no GPU, make report says so in two lines, and points to the page of a lesson that has no estimates" {
+    COURSE_SYSROOT=$PWD/machine run -0 --separate-stderr report BACKEND= NVCC=/no/nvcc LAUNCH= LESSON=03 ARGS='--size 1K'
+    [[ ${#stderr_lines[@]} == 3 && $stderr == 'No usable GPU'*$'\nRunning on the CPU'*$'\n03_malloc has no chart'* ]]
+    [[ $stderr == *lessons/03_malloc/README.md* && -z $output && $(echo build/report/*) != *.svg* ]]
+}
+
+@test "the CPU's charts draw h100_rate and never its own rate, whatever GPU lesson 01 last played" {
+    device cpu '320 GB/s' '8141 GFLOP/s'
+    estimates 05_vecadd cpu,cpu,64,1,37,GB/s,,1,ok, good,cpu,64,1,2.5,GB/s,,1,ok,2400 poor,cpu,64,1,7.5,GB/s,,1,ok,120 \
+        bad,cpu,64,,,,,1,wrong,
+    estimates 08_matmul tiles,cpu,60x60x60,1,3,GFLOP/s,,1,ok,9000
+    estimates 09_tensor_cores half,cpu,6000x6000x6000,1,3,GFLOP/s,,1,ok,90000
+    numbers() { awk -f "$ROOT/docs/results/csv.awk" -f "$ROOT/docs/results/$1.awk" "${@:2}" | grep '"'; }
+    [ "$(numbers ladder data/0[15]*.csv | cut -d ' ' -f 2,4- | xargs)" = \
+        '0 cpu no estimate 2400 good 2400 120 poor 120 0 bad WRONG: not timed' ]
+    # A small product stands for one of 4096.
+    [ "$(numbers roofline data/*.csv | cut -d ' ' -f 1,2,6 | tr -d '"' | xargs)" = '0.0833333 200 good 682.667 9000 tiles 1000 90000 half' ]
+    draw data
+    [[ $(words data/05_vecadd.svg) == *'limit 3352'* && $(words data/08_matmul.svg) == *'limit 66908'* ]]
+    [[ $(words data/09_tensor_cores.svg) == *half* && $(words data/09_tensor_cores.svg) != *limit* ]]
+}
+
+@test "CPU results with no estimates, in ten columns or eleven, get no chart, and lose an earlier one" {
+    results 05_vecadd float4,cpu,64,1,7.5,GB/s,,1,ok
+    estimates 08_matmul tiles,cpu,60x60x60,1,3,GFLOP/s,,1,ok,
+    touch data/{05_vecadd,08_matmul,roofline}.svg
+    run -0 --separate-stderr draw data
+    [[ -z $output && $(echo data/*) != *.svg* && $stderr == *lessons/05_vecadd/README.md*lessons/08_matmul/README.md* ]]
+}
+
+@test "a GPU's results draw the same with the column for estimates as without" {
+    device Card '1000 GB/s' '9000 GFLOP/s'
+    results 05_vecadd float4,Card,64,1,600,GB/s,60.0,1,ok
+    draw data
+    cp -r data first
+    estimates 05_vecadd float4,Card,64,1,600,GB/s,60.0,1,ok,
+    draw data
+    diff -r -x '*.csv' first data
+    [[ $(words data/05_vecadd.svg) == *'600 (60.0%)'* && $(cat data/*.svg) != *estimate* ]]
+}
+
 @test "inside a lesson's folder, make report draws that lesson, with paths starting there" {
-    cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} .
-    mkdir build
-    cp -a "$BUILD/cpu" build
+    copy_course .
     cd lessons/07_histogram
     run -0 --separate-stderr make -s report BACKEND=cpu ARGS='--file main.cu'
     [[ ${lines[0]} == */07_histogram.svg && $(words "${lines[0]}") == *"size $(wc -c <main.cu),"* ]]
@@ -70,7 +119,7 @@ report() {
 
 @test "LAUNCH starts the GPU's lessons, and a wrong rung is drawn and then fails the command" {
     device Card '1000 GB/s' '9000 GFLOP/s'
-    results 05_vecadd float4,Card,64,,,,,1,wrong
+    estimates 05_vecadd float4,Card,64,,,,,1,wrong,
     printf '%s\n' '#!/usr/bin/env bash' 'cat "${0%/*}/data/${1##*/}.csv"; [[ $1 == *query ]]' >launch
     chmod +x launch
     MAKE_BUILD=$PWD/build run -2 course_make report BACKEND=gpu NVCC=/no/nvcc LESSON=05 LAUNCH="$PWD/launch" \
@@ -81,6 +130,7 @@ report() {
 @test "a ladder shows rates, shares, the limit, and skipped and wrong rungs, with any awk" {
     device Card '1000 GB/s' '9000 GFLOP/s'
     results 05_vecadd slow,Card,1048576,2,250,GB/s,25.0,1,ok bad,Card,1048576,,,,,1,wrong absent,Card,1048576,,,,,,skipped
+    estimates 08_matmul cpu,cpu,9x9x9,1,3,GFLOP/s,,1,ok, tiles,cpu,9x9x9,1,3,GFLOP/s,,1,ok,9000
     draw data
     run -0 words data/05_vecadd.svg
     [[ $output == *'250 (25.0%)'*'WRONG: not timed'*skipped* && $output == *'limit 1000'* && $output == *'size 1M, Card'* ]]
@@ -97,7 +147,7 @@ report() {
 @test "the roofline places each rung by its operations and bytes, and only under its own device's roof" {
     device Card '1000 GB/s' '9000 GFLOP/s'
     results 05_vecadd a,Card,64,1,600,GB/s,60,1,ok b,Card,64,1,840,GB/s,84,1,ok
-    results 06_dot elsewhere,cpu,64,1,8,GB/s,,1,ok
+    estimates 06_dot elsewhere,cpu,64,1,8,GB/s,,1,ok,3000
     results 08_matmul cpu,Card,60x60x60,1,2,GFLOP/s,,1,ok tiles,Card,60x60x60,1,500,GFLOP/s,5.6,1,ok bad,Card,60x60x60,,,,,1,wrong
     run -0 awk -f "$ROOT/docs/results/csv.awk" -f "$ROOT/docs/results/roofline.awk" data/*.csv
     [ "$(awk '/"/ { print $1, $2, $5, $6 }' <<<"$output")" = $'0.0833333 70 "05 b"\n10 500 "08 tiles"' ]
@@ -124,7 +174,7 @@ report() {
     device "$quoted" '1000 GB/s' unknown
     results 05_vecadd "$quoted,$quoted,64,1,600,GB/s,60.0,1,ok"
     mv data "a=$name"
-    course_make report DATA="$PWD/a=$name"
+    course_make report BACKEND=cpu DATA="$PWD/a=$name"
     draw "a=$name"
     run -0 words "a=$name/05_vecadd.svg"
     grep -Fx -- "$name" <<<"$output"
@@ -154,6 +204,9 @@ report() {
         run -2 draw data
         [[ $output == *'05_vecadd.csv, line 2: '* && ! -e data/05_vecadd.svg ]]
     done
+    estimates 05_vecadd a,cpu,64,1,1,GB/s,,1,ok,fast
+    run -2 draw data
+    [[ $output == *'line 2: h100_rate is not a number'* ]]
     mkdir bin
     ln -s "$(type -P bash)" "$(type -P dirname)" bin
     run -2 env PATH="$PWD/bin" "$ROOT/docs/results/draw.sh" data

@@ -2,6 +2,7 @@
 #
 #   cell[ROW, COLUMN_NAME], rows     the results, from every file but lesson 01's
 #   gpu_name[1..gpus]                lesson 01's devices; property(NAME, PROPERTY) gives their figures
+#   rate_of(ROW)                     what to draw: a GPU's measured rate, or the CPU's estimate of an H100's
 
 function give_up(why) {
     printf "%s, line %d: %s.\n", FILENAME, FNR, why >"/dev/stderr"
@@ -31,18 +32,24 @@ function keep_property(device, name, value) {
 function keep_row(field,    i) {
     rows++
     for (i = 1; i <= columns; i++) {
-        if (column[i] ~ /^(ms|rate|percent_of_limit|speedup)$/ && field[i] !~ /^([0-9]+\.?[0-9]*(e[-+]?[0-9]+)?)?$/)
+        if (column[i] ~ /^(ms|rate|h100_rate|percent_of_limit|speedup)$/ && field[i] !~ /^([0-9]+\.?[0-9]*(e[-+]?[0-9]+)?)?$/)
             give_up(column[i] " is not a number")
         cell[rows, column[i]] = field[i]
     }
 }
 
 # 0 if it is unknown.
-# The CPU reports the limits of the GPU that it plays, which its own times must not be held against.
-function property(device, name) { return device == "cpu" ? 0 : figure[device, name] + 0 }
+# Estimates are always an H100's, though the CPU may have been playing another GPU when lesson 01 last ran.
+function property(device, name) { return (device == "cpu" ? H100[name] : figure[device, name]) + 0 }
+
+# 0 if there is none. The CPU's own times are never drawn.
+function rate_of(row) { return cell[row, "status"] == "ok" ? cell[row, cell[row, "device"] == "cpu" ? "h100_rate" : "rate"] + 0 : 0 }
 function share_of_limit(row) { return cell[row, "device"] == "cpu" ? "" : cell[row, "percent_of_limit"] }
 
-function device_text(device) { return device == "cpu" ? "on the CPU: these times say nothing about a GPU" : device }
+function uses_tensor_cores(row) { return cell[row, "lesson"] ~ /tensor/ }
+
+function heading_text(text, device) { return text (device == "cpu" ? ": estimated, not measured" : "") }
+function device_text(device) { return device == "cpu" ? "run on the CPU; the rates are estimates for an H100 that is kept full" : device }
 
 function lesson_text(lesson) {
     gsub(/_/, " ", lesson)
@@ -74,18 +81,22 @@ function data_text(text) { return "\"" replace_all(replace_all(text, "\\", "\\\\
         next
     }
     if (FNR == 1) {
-        header = record
-        if (header != HEADER && header != "device,property,value") give_up("the first line should be " HEADER)
-        columns = split_csv(header, column)
+        has_results = record == HEADER || record ",h100_rate" == HEADER  # saved files may lack that column
+        if (!has_results && record != "device,property,value") give_up("the first line should be " HEADER)
+        columns = split_csv(record, column)
     } else if (record != "") {
         if (split_csv(record, field) != columns) give_up("there should be " columns " fields")
-        if (header == HEADER) keep_row(field)
+        if (has_results) keep_row(field)
         else keep_property(field[1], field[2], field[3])
     }
     record = ""
 }
 
-BEGIN { HEADER = "lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status" }
+BEGIN {
+    HEADER = "lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status,h100_rate"
+    H100["peak memory bandwidth"] = 3352
+    H100["peak float32 rate"] = 66908
+}
 
 END {
     if (!failed && record != "") give_up("a quote is never closed")

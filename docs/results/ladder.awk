@@ -1,7 +1,5 @@
 # One lesson's rungs, for ladder.gp.
 
-function is_timed(row) { return cell[row, "status"] == "ok" && cell[row, "rate"] + 0 > 0 }
-
 function time_text(ms) { return ms < 1 ? rounded(ms * 1000) " µs" : rounded(ms) " ms" }
 
 # As --size takes it: 64M for 67108864.
@@ -16,7 +14,8 @@ function size_text(size,    power) {
 function note(row,    text) {
     if (cell[row, "status"] == "wrong") return "WRONG: not timed"
     if (cell[row, "status"] != "ok") return cell[row, "status"]
-    text = cell[row, "unit"] == "pairs/s" ? time_text(cell[row, "ms"] + 0) : rounded(cell[row, "rate"] + 0)
+    if (device == "cpu" && !rate_of(row)) return "no estimate"
+    text = cell[row, "unit"] == "pairs/s" ? time_text(cell[row, "ms"] + 0) : rounded(rate_of(row))
     if (share_of_limit(row) != "") text = text " (" share_of_limit(row) "%)"
     if (cell[row, "size"] != cell[rows, "size"]) text = text ", at size " size_text(cell[row, "size"])
     if (cell[row, "rung"] == "half") text = text ", not float32-accurate"
@@ -25,29 +24,39 @@ function note(row,    text) {
 
 function colour(row) {
     if (cell[row, "status"] == "wrong") return "bad"
-    return !is_timed(row) || cell[row, "device"] == "cpu" || cell[row, "rung"] ~ /^(cpu|host-to-host|malloc.*)$/ ? "host" : "gpu"
+    if (!rate_of(row) || cell[row, "rung"] ~ /^(cpu|host-to-host|malloc.*)$/) return "host"
+    return device == "cpu" ? "estimate" : "gpu"
 }
 
 END {
     if (!rows) exit
+    lesson = cell[1, "lesson"]
     device = cell[1, "device"]
     for (row = 1; row <= rows; row++) {
         if (cell[row, "device"] != device) give_up("a ladder has one device, and this file has several")
-        if (!is_timed(row)) continue
-        rate = cell[row, "rate"] + 0
+        rate = rate_of(row)
+        if (!rate) continue
         unit = cell[row, "unit"]
         if (!timed++ || rate < lowest) lowest = rate
         if (rate > highest) highest = rate
         if (share_of_limit(row) != "") has_shares = 1
     }
-    if (has_shares) limit = property(device, unit == "GB/s" ? "peak memory bandwidth" : "peak float32 rate")
+    if (device == "cpu" && !timed) {
+        printf "%s has no chart: it ran on the CPU, and gave no estimates. lessons/%s/README.md has an H100's table.\n",
+               lesson, lesson >"/dev/stderr"
+        exit
+    }
+    # The CPU's rows have no shares to show that a limit applies. Neither limit is the tensor cores'.
+    if (has_shares || (device == "cpu" && !uses_tensor_cores(1)))
+        limit = property(device, unit == "GB/s" ? "peak memory bandwidth" : "peak float32 rate")
 
     # A linear scale is the honest one for bars, unless it would flatten most of them.
-    for (row = 1; row <= rows; row++) flattened += is_timed(row) && cell[row, "rate"] * 20 < highest
+    for (row = 1; row <= rows; row++) flattened += rate_of(row) && rate_of(row) * 20 < highest
     logarithmic = unit == "pairs/s" || flattened > timed * 2 / 3
     if (unit == "pairs/s") unit = "allocate-and-free pairs a second"
+    if (device == "cpu") unit = "estimated " unit
 
-    set_text("heading", "Lesson " lesson_text(cell[1, "lesson"]))
+    set_text("heading", heading_text("Lesson " lesson_text(lesson), device))
     set_text("subheading", "size " size_text(cell[rows, "size"]) ", " device_text(device))
     set_text("axis", unit (logarithmic ? ", on a logarithmic scale" : "") (has_shares ? "; in brackets, the share of this GPU's limit" : ""))
     set_text("limit_text", "limit " rounded(limit))
@@ -58,6 +67,6 @@ END {
     set_number("highest", timed ? (highest > limit ? highest : limit) : 1)
     print "$rungs << END"
     for (row = 1; row <= rows; row++)
-        print row, is_timed(row) ? cell[row, "rate"] : 0, colour(row), data_text(cell[row, "rung"]), data_text(note(row))
+        print row, rate_of(row), colour(row), data_text(cell[row, "rung"]), data_text(note(row))
     print "END"
 }

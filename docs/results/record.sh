@@ -10,7 +10,7 @@ trap 'rm -f -- "$file.part"' EXIT
 status=0
 "$@" --csv >"$file.part" || status=$?
 # A wrong rung is a result too, and the chart shows it.
-if ((status != 0)) && ! grep -q ',wrong$' -- "$file.part"; then exit "$status"; fi
+if ((status != 0)) && ! grep -q ',wrong,$' -- "$file.part"; then exit "$status"; fi
 if ! grep -Eq '^(lesson,rung,|device,property,)' -- "$file.part"; then
     echo "'$*' printed no CSV, so there is nothing to draw. Check ARGS and LAUNCH." >&2
     exit 2

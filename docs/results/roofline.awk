@@ -1,14 +1,16 @@
 # The rungs that do arithmetic, and one device's two limits, for roofline.gp.
+BEGIN { FULL_K = 4096 }  # an estimate is for a product that has grown until its k is the GPU's default
 
 # Operations for each byte that the job cannot avoid moving; 0 for a lesson that does no arithmetic.
-function intensity(row,    side) {
+function intensity(row,    side, growth) {
     if (cell[row, "lesson"] == "05_vecadd") return 1 / 12
     if (cell[row, "lesson"] == "06_dot") return 2 / 16
     if (split(cell[row, "size"], side, "x") != 3) return 0
-    return 2 * side[1] * side[2] * side[3] / (4 * (side[1] * side[2] + side[1] * side[3] + side[2] * side[3]))
+    growth = cell[row, "device"] == "cpu" && side[3] < FULL_K ? FULL_K / side[3] : 1
+    return growth * 2 * side[1] * side[2] * side[3] / (4 * (side[1] * side[2] + side[1] * side[3] + side[2] * side[3]))
 }
 
-function is_point(row) { return cell[row, "status"] == "ok" && cell[row, "rate"] + 0 > 0 && cell[row, "rung"] != "cpu" && intensity(row) > 0 }
+function is_point(row) { return rate_of(row) && cell[row, "rung"] != "cpu" && intensity(row) > 0 }
 
 # Results from different devices never share a roof. Lesson 01's devices come first, as it is run afresh each time.
 function choose_device(    gpu, row) {
@@ -22,7 +24,7 @@ function choose_device(    gpu, row) {
 # The rungs of lessons 05 and 06 would lie on top of each other, so only the fastest is kept.
 function add_point(row,    streaming, rate, key) {
     streaming = cell[row, "unit"] == "GB/s"
-    rate = cell[row, "rate"] * (streaming ? intensity(row) : 1)
+    rate = rate_of(row) * (streaming ? intensity(row) : 1)
     key = cell[row, "lesson"] (streaming ? "" : cell[row, "rung"])
     if (!(key in point)) point[key] = ++points
     if (rate <= y[point[key]]) return
@@ -64,9 +66,9 @@ END {
     highest *= 2
     place_labels((highest / lowest) ^ (1 / 22))
 
-    unknown = device == "cpu" || bandwidth && arithmetic ? "" : bandwidth ? "; its float32 limit is unknown" : \
+    unknown = bandwidth && arithmetic ? "" : bandwidth ? "; its float32 limit is unknown" : \
               arithmetic ? "; its memory limit is unknown" : "; its limits are unknown"
-    set_text("heading", "Roofline")
+    set_text("heading", heading_text("Roofline", device))
     set_text("subheading", device_text(device) unknown)
     set_number("bandwidth", bandwidth)
     set_number("arithmetic", arithmetic)
@@ -76,7 +78,7 @@ END {
     print "$points << END"
     for (p = 1; p <= points; p++) {
         row = source[p]
-        kind = device == "cpu" ? "host" : cell[row, "lesson"] ~ /tensor/ ? "tensor" : "gpu"
+        kind = uses_tensor_cores(row) ? "tensor" : device == "cpu" ? "estimate" : "gpu"
         remark = cell[row, "rung"] == "half" ? " (inexact)" : cell[row, "lesson"] == "06_dot" ? " (float64)" : ""
         print x[p], y[p], label_y[p], kind, data_text(substr(cell[row, "lesson"], 1, 2) " " cell[row, "rung"] remark)
     }

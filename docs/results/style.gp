@@ -3,7 +3,7 @@ ink = 0x1f2328
 faint = 0x59636e
 rule = 0xd8dee4
 colour(kind) = kind eq 'gpu' ? 0x0969da : kind eq 'tensor' ? 0x8250df : kind eq 'slower' ? 0xbc4c00 : \
-               kind eq 'bad' ? 0xcf222e : 0x6e7781
+               kind eq 'estimate' ? 0x1b7c83 : kind eq 'bad' ? 0xcf222e : 0x6e7781
 
 # open(HEIGHT, LEFT) is a command for eval: a page 760 pixels wide, with a heading, and LEFT pixels for labels.
 open(pixels, left) = sprintf("height = %f; left = %f; eval page", pixels, left)

@@ -10,10 +10,13 @@ MAKE_BUILD=$BUILD # as make was given it: a relative path works even where ROOT 
 course_make() { make -s --no-print-directory -C "$ROOT" BUILD="$MAKE_BUILD" ARCH= "$@"; }
 
 # copy_course FOLDER: a checkout to spoil, with no config.mk and no workbook. It starts with the CPU back end built.
+# What FILE= leaves in the build folder is not copied, since a test in the other group may be changing it.
 copy_course() {
-    mkdir -p "$1/build"
+    local kind
+    mkdir -p "$1"/build/{cpu,check}
     cp -a "$ROOT"/{Makefile,common,lessons,tests,docs} "$1"
-    cp -a "$BUILD"/{cpu,check,cpu-runtime} "$1/build"
+    cp -a "$BUILD/cpu-runtime" "$1/build"
+    for kind in cpu check; do cp -a "$BUILD/$kind"/[0-9]* "$1/build/$kind"; done
 }
 
 # Prints gpu, nvcc or none (see common/toolchain.sh), looking only once in a run.

@@ -34,6 +34,29 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [ "$(grep -c 'Running on the CPU' <<<"$stderr")" -eq 1 ]
 }
 
+@test "with no card the notice is two lines, and promises estimates only where there are some" {
+    copy_course .
+    export COURSE_SYSROOT=$PWD/machine CUDA_VISIBLE_DEVICES='' LAUNCH=
+    says() {
+        run -0 --separate-stderr make -s run NVCC=/no/nvcc "${@:2}"
+        [[ ${#stderr_lines[@]} == 2 && ${stderr_lines[0]} == 'No usable GPU: '*'make doctor'* ]]
+        [[ ${stderr_lines[1]} == 'Running on the CPU: '*"$1"* ]]
+    }
+    says 'are estimates for an H100' LESSON=02
+    says 'are estimates for an H100' LESSON=02 NVCC=
+    echo 'int main() {}' >mine.cu
+    says "'make profile'" FILE=mine.cu
+    [[ $stderr != *'are estimates'* ]]
+    says 'estimated only for an H100' LESSON=05 ARCH=sm_75 ARGS='--size 1K'
+    [[ $output != *GB/s* && $output == *'lessons/05_vecadd/README.md has the table'* ]]
+}
+
+@test "a card that cannot be used keeps its banner above the notice" {
+    install -D /dev/null machine/usr/lib/wsl/lib/nvidia-smi
+    COURSE_SYSROOT=$PWD/machine run -0 --separate-stderr course_make run LESSON=02 NVCC=/no/nvcc
+    [[ $stderr == *'HAS AN NVIDIA GPU'*/no/nvcc*$'=\nRunning on the CPU'*'estimates for an H100.' ]]
+}
+
 @test "BACKEND=gpu never falls back" {
     run -2 --separate-stderr course_make run BACKEND=gpu LESSON=02 NVCC=/no/nvcc
     [[ -z $output && $stderr == */no/nvcc* ]]
@@ -106,10 +129,31 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     for folder in "$ROOT"/lessons/*; do [ "$(cd "$folder" && printf '%s\n' * | LC_ALL=C sort | xargs)" = 'Makefile README.md main.cu' ]; done
 }
 
+run_tests() { env -i PATH="${PATH#"$BATS_LIBEXEC:"}" "$ROOT/tests/run.sh" "$BATS_ROOT/bin/bats" "$@"; }
+
 @test "the test runner counts, and fails when a test does" {
     printf '@%s\n' 'test a { true; }' 'test b { false; }' 'test c { skip; }' 'test d { true; }' >some.bats
-    run -1 env -i PATH="${PATH#"$BATS_LIBEXEC:"}" "$ROOT/tests/run.sh" "$BATS_ROOT/bin/bats" some.bats
+    run -1 run_tests some.bats
     [ "${lines[-1]}" = '2 passed, 1 failed, 1 skipped' ]
+}
+
+@test "it runs two groups at once and then the GPU's file, and lists their tests in order" {
+    # A pipe opens only when both of its ends do.
+    mkfifo meeting
+    printf '@%s\n' 'test a { timeout 30 cat meeting; }' 'test b { sleep 0.5; touch ended; }' >some.bats
+    printf '@%s\n' 'test c { timeout 30 tee meeting; }' >timer.bats
+    printf '@%s\n' 'test d { [ -e ended ]; }' >gpu.bats
+    run -0 run_tests gpu.bats timer.bats some.bats
+    [ "$(cut -d ' ' -f 1-3 <<<"$output" | xargs)" = 'ok 1 a ok 2 b ok 3 c ok 4 d 1..4 4 passed, 0' ]
+}
+
+@test "a failure in any group fails the run, and keeps its output" {
+    for failing in some timer gpu; do
+        for name in some timer gpu; do echo "@test $name { echo said $name; [ $name != $failing ]; }" >$name.bats; done
+        run -1 run_tests {some,timer,gpu}.bats
+        [[ $output == *'not ok '?" $failing "*"# said $failing"* && ${lines[-1]} == '2 passed, 1 failed, 0 skipped' ]]
+    done
+    run -1 run_tests some.bats missing/timer.bats
 }
 
 @test "where apt has no bats, a release is cloned" {

@@ -12,7 +12,7 @@ $(BUILD)/bats/bin/bats:
 test test-slow: override export ARCH :=
 
 TESTS ?= $(wildcard tests/*.bats)
-test: $(filter-out bats,$(BATS)) $(addprefix $(BUILD)/cpu/,$(LESSONS)) $(addprefix $(BUILD)/check/,$(LESSONS)) \
+test: $(filter-out bats,$(BATS)) cpu-runtime $(addprefix $(BUILD)/cpu/,$(LESSONS)) $(addprefix $(BUILD)/check/,$(LESSONS)) \
       $(if $(filter gpu,$(SURVEY)),$(addprefix $(BUILD)/gpu/,$(LESSONS)))
 	@TEST_BUILD=$(BUILD) tests/run.sh $(BATS) $(TESTS)
 test-slow: $(filter-out bats,$(BATS))

@@ -66,6 +66,7 @@ END
     run -0 lesson gpu 05 --size 64M --rung float4 --csv
     [ "$(field device <<<"$output")" != cpu ]
     [[ $(field percent_of_limit <<<"$output") =~ ^[0-9]+\.[0-9]$ ]]
+    [ -z "$(field h100_rate <<<"$output")" ]
     run -0 lesson gpu 05 --size 1K --rung float4
     [[ $output == *"fits in L2"* ]]
 }

@@ -15,7 +15,7 @@ every_rung_is_right() {
     local csv
     csv=$(lesson "$@" --csv) || { echo "failed: lesson $*" && return 1; }
     [[ $(field rung <<<"$csv") == "$(lesson "$1" "$2" --list)" ]] || { echo "rungs missing: lesson $*" && return 1; }
-    if tail -n +2 <<<"$csv" | grep -Ev ',ok$|,split-wgmma,[^H]*,skipped$'; then
+    if tail -n +2 <<<"$csv" | grep -Ev ',ok,[^,]*$|,split-wgmma,[^H]*,skipped,$'; then
         echo "not ok: lesson $*" && return 1
     fi
 }
@@ -48,7 +48,7 @@ c_program() {
     echo "$program"
 }
 
-# cpu_compile fast|check SOURCE OUTPUT [FLAG...]
+# cpu_compile fast|check|profile SOURCE OUTPUT [FLAG...]
 cpu_compile() { BUILD=$MAKE_BUILD "$ROOT/common/cpu/compile.sh" "$@"; }
 
 # altered_lesson NUMBER SED_SCRIPT: copies a lesson with that edit, which must change something, and prints the copy's path.

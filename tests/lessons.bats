@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What lessons 01 to 06 say.
+# What the lessons say, and the speeds that they estimate on the CPU.
 load helpers
 load lessons
 
@@ -33,9 +33,8 @@ load lessons
     [[ $output == *"1 + 2 = 3"*"was refused with cudaErrorInvalid"* ]]
 }
 
-@test "malloc times allocating and freeing apart, and survives running out" {
+@test "malloc survives running out" {
     run -0 lesson cpu 03
-    [ "$(grep -c 'allocate .*, free ' <<<"$output")" -eq 6 ]
     [[ $output == *"out of memory"* ]]
 }
 
@@ -43,4 +42,72 @@ load lessons
     # 1024 terms of 1/i^2 make 1.6439579810301646, and 1M elements hold 1024 such runs.
     run -0 lesson cpu 06 --size 1M --csv
     [ "$(field result <<<"$output" | xargs printf '%.6f\n' | sort -u)" = 1683.412973 ]
+}
+
+# estimate_of RUNG COMMAND...
+estimate_of() { "${@:2}" --rung "$1" --csv | field h100_rate | grep .; }
+
+# holds 'EXPRESSION': in awk's arithmetic.
+holds() { awk "BEGIN { exit !($1) }" || { echo "false: $1" && return 1; }; }
+
+@test "on the CPU, each rate and gain in the table is the estimate's, and is headed as one" {
+    run -0 lesson cpu 05 --size 64K
+    [[ $output == *'estimates, for an H100'*$'\nrung '*' estimated rate '*' gain '*' time at this size'$'\n'* ]]
+    [[ $(grep '^cpu ' <<<"$output") =~ ^cpu\ +ok:\ no\ estimate[^x%]*$ ]]
+    lesson cpu 05 --size 64K --csv | awk -F, 'NR > 2 { print $2, $11 }' >"$BATS_TEST_TMPDIR/estimates"
+    awk 'function near(shown, exact) { return shown > 0.95 * exact && shown < 1.05 * exact }
+         NR == FNR { estimate[$1] = $2; if (!rungs++) first = $2; next }
+         $1 in estimate { right += near($2, estimate[$1]) && near($4 + 0, estimate[$1] / first) }
+         END { exit !(rungs > 1 && right == rungs) }' "$BATS_TEST_TMPDIR/estimates" - <<<"$output"
+}
+
+@test "h100_rate is there for each rung that runs a kernel, and for no other" {
+    for number in 02 03 04 05 06 07 08 09; do
+        run -0 --separate-stderr lesson cpu $number --size 70 --csv
+        awk -F, 'NR > 1 && ($1 >= "05" && $2 != "cpu" && $10 == "ok" ? $11 + 0 <= 0 : $11 != "") { print; bad = 1 }
+                 END { exit bad || NR < 2 }' <<<"$output"
+    done
+    [ -z "$(lesson check 05 --csv | field h100_rate)" ]
+}
+
+@test "lessons 03 and 04 show no speed on the CPU, and point to their pages" {
+    for number in 03 04; do
+        run -0 lesson cpu $number --size 1K
+        [ "$(sed -n '/^rung /,/^$/p' <<<"$output" | xargs)" = "rung result $(lesson cpu $number --list | sed 's/$/ ok/' | xargs)" ]
+        [[ $output =~ (lessons/${number}_[a-z]+/README.md)\ has\ the\ table ]]
+        grep -q '^rung .* gain ' "$ROOT/${BASH_REMATCH[1]}"
+    done
+}
+
+@test "an edit to a kernel, or to its launch, moves its estimate and no other" {
+    cd "$BATS_TEST_TMPDIR"
+    source=$(altered_lesson 05 's/RUN = 32/RUN = 1/; s/add_grid_stride<<<.*, BLOCK>>>/add_grid_stride<<<8, BLOCK>>>/')
+    cpu_compile profile "$source" ./edited
+    holds "$(estimate_of uncoalesced ./edited) > 10 * $(estimate_of uncoalesced lesson cpu 05)"
+    holds "$(estimate_of grid-stride ./edited) < $(estimate_of grid-stride lesson cpu 05) / 10"
+    holds "$(estimate_of float4 ./edited) == $(estimate_of float4 lesson cpu 05)"
+}
+
+# ranks_as_recorded NUMBER FACTOR: each estimate is within that factor of an H100's rate, and no clear pair is out of order.
+ranks_as_recorded() {
+    local csv
+    csv=$(lesson cpu "$1" --csv) || return
+    awk -F, -v factor="$2" '
+        function fault(text) { print $1 ": " text; bad = 1 }
+        NR == FNR { recorded[$2] = $6; next }
+        FNR > 1 && $2 != "cpu" && $10 != "skipped" { estimate[$2] = $11 + 0; rungs++ }
+        END {
+            for (a in estimate) {
+                if (!recorded[a] || estimate[a] > factor * recorded[a] || estimate[a] < recorded[a] / factor)
+                    fault(a " is estimated at " estimate[a] ", and was recorded at " recorded[a])
+                for (b in estimate)
+                    if (recorded[a] > 1.5 * recorded[b] && estimate[a] <= estimate[b]) fault(a " should be faster than " b)
+            }
+            exit bad || rungs < 2
+        }' "$ROOT/docs/results/$1"_*.csv - <<<"$csv"
+}
+
+# The estimates are furthest off for tensor cores.
+@test "the estimated ladders rank as an H100's were recorded, and are near them" {
+    printf '%s\n' '05 1.6' '06 1.6' '07 1.6' '08 1.6' '09 3' | in_parallel ranks_as_recorded
 }

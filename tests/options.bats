@@ -67,8 +67,8 @@ size_used() { lesson cpu "$1" --size "$2" --rung cpu --csv | field size; }
 @test "--csv prints only CSV, and a CPU run never passes for a GPU's" {
     for number in 02 03 04 05 06 07 08 09; do
         run -0 --separate-stderr lesson cpu $number --size 70 --csv
-        [ "${lines[0]}" = lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status ]
-        [ "$(awk -F, '{ print NF }' <<<"$output" | sort -u)" = 10 ]
+        [ "${lines[0]}" = lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status,h100_rate ]
+        [ "$(awk -F, '{ print NF }' <<<"$output" | sort -u)" = 11 ]
         [ "$(field device <<<"$output" | sort -u)" = cpu ]
         [ -z "$(field percent_of_limit <<<"$output")" ]
     done

@@ -21,7 +21,7 @@ run_files() { (($# == 0)) || "$bats" --tap --timing --print-output-on-failure "$
 # The second group's output waits for the first's to end. A pipe starts both, since a job started with & ignores Ctrl-C.
 run_groups() {
     local status=0
-    run_files "${second[@]}" >"$held" | run_files "${first[@]}" || status=$?
+    { run_files "${second[@]}" >"$held"; } | run_files "${first[@]}" || status=$?
     cat "$held"
     run_files "${alone[@]}" || status=$?
     return "$status"

@@ -52,7 +52,7 @@ with_fsync() {
     cpu_compile fast "$source" ../matmul
     run -1 ../matmul --size 8x8x4096 --rung naive --out c
     run -1 ../matmul --size 8x8x4096 --out c
-    [[ $output == *WRONG*fitted*GFLOP/s*"'c' was not written"* ]]
+    [[ $output == *WRONG*fitted*' ok  error '*"'c' was not written"* ]]
     nothing_changed
 }
 

@@ -37,7 +37,8 @@ teardown() { [[ ! -e $FINDINGS ]] || cat "$FINDINGS"; }
 
 @test "on the CPU, every rung is right at small awkward sizes" { small_sizes cpu; }
 
-@test "on the CPU, every rung is right at larger ones" { large_sizes cpu; }
+# With one SM fewer than an H100 nothing is estimated, which at these sizes would take most of the time.
+@test "on the CPU, every rung is right at larger ones" { CUDA_CPU_SMS=131 large_sizes cpu; }
 
 # An H100 has room for a thread for each element of these. With few SMs, loops come round and k is not shared.
 @test "so it is on a GPU with few SMs" {

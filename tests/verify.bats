@@ -16,7 +16,7 @@ load lessons
     source=$(altered_lesson 05 's/for (; i < n; i++) c/for (; i + 1 < n; i++) c/')
     cpu_compile fast "$source" "$BATS_TEST_TMPDIR/vecadd"
     run -1 --separate-stderr "$BATS_TEST_TMPDIR/vecadd" --size 1001 --csv
-    grep -x '05_vecadd,float4,cpu,1001,,,,,,wrong' <<<"$output"
-    grep '^05_vecadd,grid-stride,.*,ok$' <<<"$output"
+    grep -x '05_vecadd,float4,cpu,1001,,,,,,wrong,' <<<"$output"
+    grep '^05_vecadd,grid-stride,.*,ok,$' <<<"$output"
     [[ $stderr == *"element 1000"*"ever written"* ]]
 }

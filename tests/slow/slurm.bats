@@ -133,7 +133,7 @@ sets_up_and_runs_in_a_later_login() {
     says 'on node001' 'on node002'
     results=("$COURSE"/build/cluster/*/results.csv)
     [[ $(cut -d , -f 1 "${results[0]}" | uniq | xargs) == 'lesson 05_vecadd 06_dot' ]]
-    grep -q '^05_vecadd,.*,1000,.*,ok$' "${results[0]}"
+    grep -q '^05_vecadd,.*,1000,.*,ok,' "${results[0]}"
     [[ $(head -n 1 "$COURSE"/build/cluster/*/devices.csv) == device,property,value ]]
     rm -r "$COURSE/build/cluster"
     run login 'install/array.sh --lessons 5 --size lots'

@@ -17,7 +17,7 @@ typedef struct {
     Gpu gpu;
     Size size;
     FILE *data;  // the real stdout under --csv and --counts, when all other printing is thrown away
-    double first_gpu_rate;
+    double first_gpu_rate, first_own_ms;  // what gains are taken over
     int rows, wrong;
 } Run;
 
@@ -107,7 +107,7 @@ static inline void print_headings(const Run *run) {
         printf("%-17s %10s %18s %8s  share of the limit\n", "rung", "time", "rate", "gain");
     } else if (estimating.wanted) {
         printf("%-17s %18s %8s  share of the limit", "rung", "estimated rate", "gain");
-        puts(shows_own_time(run) ? "         time at this size" : "");
+        puts(shows_own_time(run) ? "         time at this size     gain" : "");
     } else {
         printf("%-17s result\n", "rung");
     }
@@ -151,13 +151,14 @@ static inline double percent_of_limit(const Rung *rung, Work work, double rate) 
     return rung->place == ON_DEVICE && work.limit > 0 ? 100 * rate / work.limit : NAN;
 }
 
+static inline void print_gain(double gain) { printf(" %7.*fx", gain < 0.1 ? 3 : gain < 100 ? 2 : 0, gain); }
+
 // The rate, its gain over the first rung that uses the GPU, and its share of the limit.
 static inline void print_speed(Run *run, const Rung *rung, Work work, double rate) {
     if (rung->place != ON_HOST && run->first_gpu_rate == 0) run->first_gpu_rate = rate;
     printf("%10.*f %-7s", rate < 100 ? 2 : 0, rate, work.unit);
-    double gain = rate / run->first_gpu_rate;
     if (run->first_gpu_rate > 0) {
-        printf(" %7.*fx", gain < 0.1 ? 3 : gain < 100 ? 2 : 0, gain);
+        print_gain(rate / run->first_gpu_rate);
     } else {
         printf(" %8s", "");
     }
@@ -171,11 +172,17 @@ static inline void print_measured(Run *run, const Rung *rung, double ms, Work wo
     if (rung->place == ON_HOST && !HOST_OPTIMISED) printf("  (not optimised: build with -O3)");
 }
 
+static inline void print_own_time(Run *run, double ms) {
+    if (run->first_own_ms == 0) run->first_own_ms = ms;
+    printf("  %17s", time_text(ms).text);
+    print_gain(run->first_own_ms / ms);
+}
+
 // The time that a kernel takes on the CPU says nothing about a GPU, and is never shown.
 static inline void print_estimated(Run *run, const Rung *rung, double ms, Work work) {
     if (work.estimate.full_ms > 0) {
         print_speed(run, rung, work, rate_of(work, work.estimate.full_ms));
-        if (shows_own_time(run)) printf("  %17s", time_text(work.estimate.ms).text);
+        if (shows_own_time(run)) print_own_time(run, work.estimate.ms);
     } else if (estimating.wanted && rung->place == ON_HOST) {
         printf("ok: no estimate, but %.2f %s measured on one core here", rate_of(work, ms), work.unit);
     } else {

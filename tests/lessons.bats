@@ -52,7 +52,7 @@ holds() { awk "BEGIN { exit !($1) }" || { echo "false: $1" && return 1; }; }
 
 @test "on the CPU, each rate and gain in the table is the estimate's, and is headed as one" {
     run -0 lesson cpu 05 --size 64K
-    [[ $output == *'estimates, for an H100'*$'\nrung '*' estimated rate '*' gain '*' time at this size'$'\n'* ]]
+    [[ $output == *'estimates, for an H100'*$'\nrung '*' estimated rate '*' gain '*' time at this size '*' gain'$'\n'* ]]
     [[ $(grep '^cpu ' <<<"$output") =~ ^cpu\ +ok:\ no\ estimate[^x%]*$ ]]
     lesson cpu 05 --size 64K --csv | awk -F, 'NR > 2 { print $2, $11 }' >"$BATS_TEST_TMPDIR/estimates"
     awk 'function near(shown, exact) { return shown > 0.95 * exact && shown < 1.05 * exact }

@@ -36,7 +36,9 @@ TIDY_CUDA = BUILD=$(BUILD) tests/lint/as_cpp.sh clang-tidy
 # Lessons and test programs: nvcc and the host compiler with warnings as errors, for its default GPU and for Hopper.
 # Then clang-tidy.
 LINT_CUDA := $(wildcard lessons/*/main.cu common/probe.cu tests/programs/*.cu tests/bench/[0-9]*.cu)
-lint-cuda: $(LINT_CUDA:%=$(BUILD)/lint/%.ok)
+lint-cuda: $(LINT_CUDA:%=$(BUILD)/lint/%.ok) $(patsubst %,$(BUILD)/lint/%.ok,$(wildcard tests/bench/h100/*.cu) $(ESTIMATE_SOURCES))
+$(BUILD)/lint/tests/bench/h100/%: STRICT_NVCC += --extended-lambda
+$(BUILD)/lint/tests/estimates/%: STRICT_NVCC += -DTIMED
 $(BUILD)/lint/%.cu.ok: %.cu $(RACE_HEADERS) $(wildcard lessons/*/main.cu) .clang-tidy $(GPU_NVCC) | cpu-runtime
 	@mkdir -p $(@D)
 	@$(STRICT_NVCC) -gencode=arch=compute_90a,code=sm_90a -c $< -o $(@:.ok=.o)
@@ -44,7 +46,7 @@ $(BUILD)/lint/%.cu.ok: %.cu $(RACE_HEADERS) $(wildcard lessons/*/main.cu) .clang
 	@touch $@
 
 lint-c:
-	@for file in $(wildcard docs/examples/*/*.c tests/programs/*.c); do \
+	@for file in $(wildcard docs/examples/*/*.c tests/programs/*.c tests/estimates/score.c); do \
 	    flags="-std=gnu11 $(WARNINGS) $(addprefix -isystem ,$(wildcard $(TOOLKIT)/include $(TOOLKIT)/targets/*/include))"; \
 	    $(CC) $$flags -fsyntax-only $$file && $(TIDY) $$file -- $$flags || exit; \
 	done

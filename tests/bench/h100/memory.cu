@@ -35,7 +35,7 @@ static double overlap_of_waits(float *to, const float *from, double us_a_byte) {
     auto turn = [&](int blocks) {
         return ticks_a_turn(256, [&](int turns) { take_turns<STORES><<<blocks, BLOCK>>>(to, from, turns); });
     };
-    return overlap(turn(8), FULL_GRID / 2 * BLOCK * sizeof(float) * us_a_byte * TICKS_PER_US, turn(FULL_GRID / 2));
+    return overlap(turn(8), FULL_GRID / 2.0 * BLOCK * sizeof(float) * us_a_byte * TICKS_PER_US, turn(FULL_GRID / 2));
 }
 
 // This one depends on the host too, and on what else it is doing, so the best of several counts.

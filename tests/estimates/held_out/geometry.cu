@@ -77,8 +77,9 @@ __global__ void splat(unsigned *depths, const float3 *points, size_t n, int widt
     if (i >= n) return;
     float3 point = points[i];
     float depth = point.z + 3;
-    int column = (int)floorf(width / 2 + 1.5f * height * point.x / depth);
-    int row = (int)floorf(height / 2 + 1.5f * height * point.y / depth);
+    int middle_column = width / 2, middle_row = height / 2;
+    int column = (int)floorf(middle_column + 1.5f * height * point.x / depth);
+    int row = (int)floorf(middle_row + 1.5f * height * point.y / depth);
     if (column >= 0 && column < width && row >= 0 && row < height)
         atomicMin(&depths[row * width + column], __float_as_uint(depth));  // positive floats sort as their bits do
 }

@@ -48,7 +48,7 @@ __global__ void flip_spins(signed char *spins, const float *chances, int n, floa
     if (x >= n || y >= n) return;
     int around = spins[y * n + (x + 1) % n] + spins[y * n + (x + n - 1) % n] + spins[(y + 1) % n * n + x] +
                  spins[(y + n - 1) % n * n + x];
-    int spin = spins[y * n + x], cost = 2 * spin * around;
+    int spin = spins[y * n + x], cost = 2 * spin * around;  // NOLINT(bugprone-signed-char-misuse): it is -1 or 1
     if (cost <= 0 || chances[y * (n / 2) + half_x] < expf(-coldness * cost)) spins[y * n + x] = -spin;
 }
 
@@ -167,7 +167,8 @@ __global__ void back_project(float *slice, const float *projections, int angles)
     float sum = 0;
     for (int a = 0; a < angles; a++) {
         float angle = 3.14159265f * a / angles;
-        float place = (x - SLICE / 2) * cosf(angle) + (y - SLICE / 2) * sinf(angle) + DETECTORS / 2;
+        int across = x - SLICE / 2, down = y - SLICE / 2, middle = DETECTORS / 2;
+        float place = across * cosf(angle) + down * sinf(angle) + middle;
         int detector = (int)place;
         const float *pair = projections + a * DETECTORS + detector;
         sum += pair[0] + (place - detector) * (pair[1] - pair[0]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "errors.h"
+#include "text.h"
 
 // The same source runs on the CPU back end (common/cpu), which defines CUDA_ON_CPU.
 #ifdef CUDA_ON_CPU
@@ -69,6 +70,12 @@ static inline Gpu describe_gpu(int device) {
     gpu.peak_gb_per_s = 2 * memory_ghz * properties.memoryBusWidth / 8;
     gpu.peak_gflop_per_s = 2 * core_ghz * gpu.cores_per_sm * gpu.sms;
     return gpu;
+}
+
+// Why a program's kernels were built without the tensor cores' instructions.
+static inline Text without_tensor_cores(const Gpu *gpu) {
+    if (gpu->architecture < 70) return Text{"no tensor cores here; try make run BACKEND=cpu"};
+    return format_text("not in this build; use make, or add -arch=sm_%d", gpu->architecture);
 }
 
 __attribute__((noreturn)) static inline void fail_without_gpu(cudaError_t error) {

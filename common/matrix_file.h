@@ -207,7 +207,7 @@ static inline void read_matrix(MatrixFile *matrix, size_t rows, size_t columns) 
 
 static inline void refuse_text_name(const char *path) {
     if (!has_suffix(path, ".csv") && !has_suffix(path, ".tsv")) return;
-    fail(EXIT_USAGE, "--out writes binary floats, and '%s' names text. Give a name that ends in .npy.", path);
+    fail(EXIT_USAGE, "The answer is binary floats, and '%s' names text. Give a name that ends in .npy.", path);
 }
 
 static inline void write_matrix(const Output *output, const float *floats, size_t rows, size_t columns) {

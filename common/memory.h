@@ -1,50 +1,14 @@
-// How much memory there is, and allocations that never return NULL.
+// How much memory there is, and a malloc that never returns NULL.
 #pragma once
-#include <limits.h>
 #include <math.h>
-#include <string.h>
 
+#include "control_group.h"
 #include "gpu.h"
 #include "ladder.h"
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)
-
-// The first number in a file that follows the key (or opens a line, if the key is ""); infinity if there is none.
-static inline double number_in_file(const char *path, const char *key) {
-    double number = INFINITY;
-    char line[256];
-    FILE *file = fopen(path, "r");
-    if (!file) return number;
-    while (fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, strlen(key)) == 0 && sscanf(line + strlen(key), "%lf", &number) == 1) break;
-    }
-    fclose(file);
-    return number;
-}
-
-// Slurm and containers cap a job's memory with a control group, and kill the job that goes past the cap.
-static inline double control_group_limit(void) {
-    double limit = INFINITY;
-    char line[PATH_MAX], path[2 * PATH_MAX];
-    FILE *groups = fopen("/proc/self/cgroup", "r");
-    if (!groups) return limit;
-    while (fgets(line, sizeof line, groups)) {
-        bool version_1 = strstr(line, ":memory:") != NULL;
-        char *group = strchr(line, '/');
-        if (!group || !(version_1 || strncmp(line, "0::", 3) == 0)) continue;
-        for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {  // the group, then each parent
-            *end = '\0';
-            snprintf(path, sizeof path,
-                     version_1 ? "/sys/fs/cgroup/memory%s/memory.limit_in_bytes" : "/sys/fs/cgroup%s/memory.max",
-                     group);
-            limit = fmin(limit, number_in_file(path, ""));
-        }
-    }
-    fclose(groups);
-    return limit;
-}
 
 static inline double free_host_bytes(void) {
     return fmin(number_in_file("/proc/meminfo", "MemAvailable:") * KIB, control_group_limit());
@@ -88,24 +52,5 @@ static inline void *host_bytes(size_t bytes) {
     return memory;
 }
 
-static inline void *device_bytes(size_t bytes) {
-    void *memory;
-    CHECK(cudaMalloc(&memory, bytes));
-    return memory;
-}
-
-static inline void *copy_to_device(const void *host, size_t bytes) {
-    void *device = device_bytes(bytes);
-    CHECK(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));
-    return device;
-}
-
-// Some systems, WSL among them, cap pinned memory. This gives NULL there, so that a lesson can skip what needs it.
-static inline void *pinned_bytes_or_null(size_t bytes) {
-    void *memory;
-    if (cudaMallocHost(&memory, bytes) == cudaSuccess) return memory;
-    cudaGetLastError();  // handled, so clear it
-    return NULL;
-}
-
+// Some systems, WSL among them, cap pinned memory. A lesson then skips the rungs that need it.
 #define NO_PINNED_MEMORY "this system would not pin that much memory; try a smaller --size"

@@ -91,7 +91,7 @@ static inline void plan_output(Output *output) {
     }
     bool exists = stat(path, status) == 0;
     if (!exists && (errno != ENOENT || !*path)) fail_on_file("write", path);
-    if (S_ISDIR(status->st_mode)) fail(EXIT_USAGE, "--out '%s' is a directory. Name a file.", path);
+    if (S_ISDIR(status->st_mode)) fail(EXIT_USAGE, "'%s' is a directory. Name a file.", path);
     output->is_stdout = exists && is_same_file(status, &standard) && !S_ISCHR(status->st_mode);  // not /dev/null
     if (output->is_stdout) return;
     if (exists && access(path, W_OK) != 0) fail_on_file("write", path);

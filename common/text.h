@@ -1,7 +1,9 @@
 // Short strings, returned by value so that nobody has to free them.
 #pragma once
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "ladder.h"
 
@@ -25,4 +27,16 @@ static inline Text size_text(Size size) {
 static inline Text time_text(double ms) {
     double value = ms < 1 ? ms * 1e3 : ms;
     return format_text("%.*f %s", value < 100 ? 2 : 1, value, ms < 1 ? "us" : "ms");
+}
+
+// A bar of `width` characters, of which this share is filled.
+static inline Text bar_text(double share, int width) {
+    Text bar = {""};
+    for (int i = 0; i < width; i++) bar.text[i] = i < lround(share * width) ? '#' : '.';
+    return bar;
+}
+
+static inline Text without_trailing_spaces(Text text) {
+    for (size_t length = strlen(text.text); length && text.text[length - 1] == ' ';) text.text[--length] = '\0';
+    return text;
 }

@@ -18,7 +18,7 @@ CPU_COMPILE = BUILD='$(BUILD)' CXX='$(CXX)' common/cpu/compile.sh
 CPU_ARCHS = $(filter sm_%,$(ARCH))
 CPU_ARCH_FLAGS = $(CPU_ARCHS:%=-arch=%)
 
-CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h)
+CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h) common/control_group.h common/csv.h
 CPU_TOOLS := $(wildcard common/cpu/*.sh) $(addprefix $(CPU_RUNTIME)/,choose frontend join)
 CPU_SOURCES := $(wildcard common/cpu/*/*.c)
 # $(call cpu_objects,FOLDERS)

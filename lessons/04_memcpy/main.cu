@@ -2,170 +2,178 @@
 // Build: nvcc lessons/04_memcpy/main.cu -o memcpy      Run: ./memcpy --size 1G
 #include "../../common/lesson.h"
 
-enum { SMALL_COPY = 16 << 10, MOST_WORKERS = 12, PIECE = 2 << 20 };
-
-// Two pinned buffers, each with a stream of its own: while the GPU copies one, a host thread works on the other.
-typedef struct {
-    char *buffer[2];
-    cudaStream_t stream[2];
-} Stage;
-
-struct Job {
-    char *to, *from;
-    size_t bytes;
-    cudaMemcpyKind direction;
-    char *second_to, *second_from;  // the copy that goes the other way at the same time
-    Stage *stages;
-    int stage_count;
-};
-
-static void copy_on_host(Job job) { memcpy(job.to, job.from, job.bytes); }
+static void copy_on_host(char *to, const char *from, size_t bytes, cudaMemcpyKind) { memcpy(to, from, bytes); }
 
 // cudaMemcpy may return before the last bytes land (always, from device to device), so wait before stopping a clock.
-static void copy_whole(Job job) {
-    CHECK(cudaMemcpy(job.to, job.from, job.bytes, job.direction));
+static void copy_whole(char *to, const char *from, size_t bytes, cudaMemcpyKind direction) {
+    CHECK(cudaMemcpy(to, from, bytes, direction));
     CHECK(cudaDeviceSynchronize());
 }
 
 // The same copy, only queued. Events then time the GPU's work alone.
-static void copy_on_device(Job job) { CHECK(cudaMemcpyAsync(job.to, job.from, job.bytes, job.direction)); }
+static void queue_copy(char *to, const char *from, size_t bytes, cudaMemcpyKind direction) {
+    CHECK(cudaMemcpyAsync(to, from, bytes, direction));
+}
 
 // Each call costs some microseconds, however little it moves.
-static void copy_in_small_pieces(Job job) {
-    for (size_t at = 0; at < job.bytes; at += SMALL_COPY) {
-        CHECK(cudaMemcpy(job.to + at, job.from + at, smaller(SMALL_COPY, job.bytes - at), job.direction));
+static void copy_in_small_pieces(char *to, const char *from, size_t bytes, cudaMemcpyKind direction) {
+    size_t piece = 16 * KIB;
+    for (size_t at = 0; at < bytes; at += piece) {
+        CHECK(cudaMemcpy(to + at, from + at, smaller(piece, bytes - at), direction));
     }
     CHECK(cudaDeviceSynchronize());
 }
 
 // A stream is a queue. Work in one stream runs in order, work in different streams may overlap, and the link has
 // separate wires for each direction.
-static void copy_both_ways(Job job) {
-    cudaStream_t *streams = job.stages[0].stream;
-    CHECK(cudaMemcpyAsync(job.to, job.from, job.bytes, cudaMemcpyHostToDevice, streams[0]));
-    CHECK(cudaMemcpyAsync(job.second_to, job.second_from, job.bytes, cudaMemcpyDeviceToHost, streams[1]));
-    CHECK(cudaDeviceSynchronize());
+static void copy_both_ways(char *gpu_to, const char *host_from, char *host_to, const char *gpu_from, size_t bytes) {
+    cudaStream_t up, down;
+    CHECK(cudaStreamCreate(&up));
+    CHECK(cudaStreamCreate(&down));
+    CHECK(cudaMemcpyAsync(gpu_to, host_from, bytes, cudaMemcpyHostToDevice, up));
+    CHECK(cudaMemcpyAsync(host_to, gpu_from, bytes, cudaMemcpyDeviceToHost, down));
+    CHECK(cudaStreamSynchronize(up));
+    CHECK(cudaStreamSynchronize(down));
+    CHECK(cudaStreamDestroy(up));
+    CHECK(cudaStreamDestroy(down));
 }
 
 // The top rung. The GPU can only fetch from pinned memory, so cudaMemcpy passes pageable memory through a pinned buffer
 // of its own, with one thread doing the memcpy. That thread is the bottleneck. So do the same, with several.
+enum { MOST_WORKERS = 12, PIECE = 2 << 20 };
+
+// A host thread with two pinned buffers, each with a stream of its own: while the GPU copies one, it works on the other.
 typedef struct {
-    char *to, *from;
+    char *buffer[2];
+    cudaStream_t stream[2];
+    int device;
+    char *to;  // these four are its part of the copy
+    const char *from;
     size_t bytes;
     cudaMemcpyKind direction;
-    Stage *stage;
-    int device;
-    pthread_t thread;
-} Share;
+} Worker;
 
-static void upload_share(const Share *share) {
-    const Stage *stage = share->stage;
-    for (size_t at = 0, turn = 0; at < share->bytes; at += PIECE, turn ^= 1) {
-        size_t bytes = smaller(PIECE, share->bytes - at);
-        CHECK(cudaStreamSynchronize(stage->stream[turn]));  // the GPU must be done with this buffer's last piece
-        memcpy(stage->buffer[turn], share->from + at, bytes);
-        CHECK(cudaMemcpyAsync(share->to + at, stage->buffer[turn], bytes, share->direction, stage->stream[turn]));
-    }
-    for (int turn = 0; turn < 2; turn++) CHECK(cudaStreamSynchronize(stage->stream[turn]));
-}
+static Worker workers[MOST_WORKERS];
+static size_t worker_count;
 
-static void request_piece(const Share *share, size_t at, size_t turn) {
-    if (at >= share->bytes) return;
-    CHECK(cudaMemcpyAsync(share->stage->buffer[turn], share->from + at, smaller(PIECE, share->bytes - at),
-                          share->direction, share->stage->stream[turn]));
-}
-
-static void download_share(const Share *share) {
-    request_piece(share, 0, 0);
-    for (size_t at = 0, turn = 0; at < share->bytes; at += PIECE, turn ^= 1) {
-        request_piece(share, at + PIECE, turn ^ 1);  // the next piece travels while this one is unpacked
-        CHECK(cudaStreamSynchronize(share->stage->stream[turn]));
-        memcpy(share->to + at, share->stage->buffer[turn], smaller(PIECE, share->bytes - at));
+// Pinning is slow (lesson 03), so the buffers are made once and serve every copy.
+static void open_workers(void) {
+    worker_count = smaller(MOST_WORKERS, usable_cores());
+    for (size_t w = 0; w < worker_count; w++) {
+        CHECK(cudaGetDevice(&workers[w].device));
+        for (int turn = 0; turn < 2; turn++) {
+            CHECK(cudaMallocHost(&workers[w].buffer[turn], PIECE));
+            CHECK(cudaStreamCreate(&workers[w].stream[turn]));
+        }
     }
 }
 
-static void *copy_share(void *argument) {
-    const Share *share = (const Share *)argument;
-    CHECK(cudaSetDevice(share->device));  // each host thread has a current device of its own
-    if (share->direction == cudaMemcpyHostToDevice) {
-        upload_share(share);
+static void close_workers(void) {
+    for (size_t w = 0; w < worker_count; w++) {
+        for (int turn = 0; turn < 2; turn++) {
+            CHECK(cudaFreeHost(workers[w].buffer[turn]));
+            CHECK(cudaStreamDestroy(workers[w].stream[turn]));
+        }
+    }
+}
+
+static void upload_part(const Worker *worker) {
+    for (size_t at = 0, turn = 0; at < worker->bytes; at += PIECE, turn = 1 - turn) {
+        size_t bytes = smaller(PIECE, worker->bytes - at);
+        CHECK(cudaStreamSynchronize(worker->stream[turn]));  // the GPU must be done with this buffer's last piece
+        memcpy(worker->buffer[turn], worker->from + at, bytes);
+        CHECK(cudaMemcpyAsync(worker->to + at, worker->buffer[turn], bytes, worker->direction, worker->stream[turn]));
+    }
+    for (int turn = 0; turn < 2; turn++) CHECK(cudaStreamSynchronize(worker->stream[turn]));
+}
+
+static void request_piece(const Worker *worker, size_t at, size_t turn) {
+    if (at >= worker->bytes) return;
+    size_t bytes = smaller(PIECE, worker->bytes - at);
+    CHECK(cudaMemcpyAsync(worker->buffer[turn], worker->from + at, bytes, worker->direction, worker->stream[turn]));
+}
+
+static void download_part(const Worker *worker) {
+    request_piece(worker, 0, 0);
+    for (size_t at = 0, turn = 0; at < worker->bytes; at += PIECE, turn = 1 - turn) {
+        request_piece(worker, at + PIECE, 1 - turn);  // the next piece travels while this one is unpacked
+        CHECK(cudaStreamSynchronize(worker->stream[turn]));
+        memcpy(worker->to + at, worker->buffer[turn], smaller(PIECE, worker->bytes - at));
+    }
+}
+
+static void *copy_part(void *argument) {
+    const Worker *worker = (const Worker *)argument;
+    CHECK(cudaSetDevice(worker->device));  // each host thread has a current device of its own
+    if (worker->direction == cudaMemcpyHostToDevice) {
+        upload_part(worker);
     } else {
-        download_share(share);
+        download_part(worker);
     }
     return NULL;
 }
 
-static void copy_staged(Job job) {
-    size_t workers = smaller(job.stage_count, job.bytes / PIECE);
-    if (workers < 2) return copy_whole(job);  // too little to be worth starting threads for
-
-    int device;
-    CHECK(cudaGetDevice(&device));
-    Share shares[MOST_WORKERS];
-    for (size_t w = 0; w < workers; w++) {
-        size_t begin = job.bytes * w / workers, end = job.bytes * (w + 1) / workers;
-        shares[w] = Share{job.to + begin, job.from + begin, end - begin, job.direction, &job.stages[w], device};
-        shares[w].thread = start_thread(copy_share, &shares[w]);
+static void copy_staged(char *to, const char *from, size_t bytes, cudaMemcpyKind direction) {
+    size_t parts = smaller(worker_count, bytes / PIECE);
+    if (parts < 2) {  // too little to be worth starting threads for
+        copy_whole(to, from, bytes, direction);
+        return;
     }
-    for (size_t w = 0; w < workers; w++) pthread_join(shares[w].thread, NULL);
+    pthread_t threads[MOST_WORKERS];
+    for (size_t w = 0; w < parts; w++) {
+        size_t begin = bytes * w / parts, end = bytes * (w + 1) / parts;
+        workers[w].to = to + begin;
+        workers[w].from = from + begin;
+        workers[w].bytes = end - begin;
+        workers[w].direction = direction;
+        threads[w] = start_thread(copy_part, &workers[w]);  // pthread_create, checked
+    }
+    for (size_t w = 0; w < parts; w++) pthread_join(threads[w], NULL);
 }
 
-// Pinning is slow (lesson 03), so the stages are made once and serve every copy.
-static int open_stages(Stage *stages) {
-    int count = (int)smaller(MOST_WORKERS, usable_cores());
-    for (int w = 0; w < count; w++) {
-        for (int turn = 0; turn < 2; turn++) {
-            CHECK(cudaMallocHost(&stages[w].buffer[turn], PIECE));
-            CHECK(cudaStreamCreate(&stages[w].stream[turn]));
-        }
-    }
-    return count;
-}
+// ---- The harness: it checks each rung, times it, and prints the table.
 
-static void close_stages(Stage *stages, int count) {
-    for (int w = 0; w < count; w++) {
-        for (int turn = 0; turn < 2; turn++) {
-            CHECK(cudaFreeHost(stages[w].buffer[turn]));
-            CHECK(cudaStreamDestroy(stages[w].stream[turn]));
-        }
-    }
-}
-
-// A rung's setting names the two kinds of memory that it copies between.
 enum { PAGEABLE, PINNED, DEVICE, KINDS };
-#define ROUTE(from, to) ((from)*KINDS + (to))
+
+typedef struct {
+    const char *name;
+    Place place;
+    int from, to;  // kinds of memory
+    void (*copy)(char *to, const char *from, size_t bytes, cudaMemcpyKind direction);  // NULL for both ways
+} Rung;
 
 static const Rung rungs[] = {
-    {"host-to-host", copy_on_host, ON_HOST, ROUTE(PAGEABLE, PAGEABLE)},
-    {"pageable-up", copy_whole, WITH_COPIES, ROUTE(PAGEABLE, DEVICE)},
-    {"pageable-down", copy_whole, WITH_COPIES, ROUTE(DEVICE, PAGEABLE)},
-    {"device-to-device", copy_on_device, ON_DEVICE, ROUTE(DEVICE, DEVICE)},
-    {"pinned-up", copy_whole, WITH_COPIES, ROUTE(PINNED, DEVICE)},
-    {"pinned-down", copy_whole, WITH_COPIES, ROUTE(DEVICE, PINNED)},
-    {"small-copies", copy_in_small_pieces, WITH_COPIES, ROUTE(PINNED, DEVICE)},
-    {"both-ways", copy_both_ways, WITH_COPIES, ROUTE(PINNED, DEVICE)},
-    {"staged-up", copy_staged, WITH_COPIES, ROUTE(PAGEABLE, DEVICE)},
-    {"staged-down", copy_staged, WITH_COPIES, ROUTE(DEVICE, PAGEABLE)},
+    {"host-to-host", ON_HOST, PAGEABLE, PAGEABLE, copy_on_host},
+    {"pageable-up", WITH_COPIES, PAGEABLE, DEVICE, copy_whole},
+    {"pageable-down", WITH_COPIES, DEVICE, PAGEABLE, copy_whole},
+    {"device-to-device", ON_DEVICE, DEVICE, DEVICE, queue_copy},
+    {"pinned-up", WITH_COPIES, PINNED, DEVICE, copy_whole},
+    {"pinned-down", WITH_COPIES, DEVICE, PINNED, copy_whole},
+    {"small-copies", WITH_COPIES, PINNED, DEVICE, copy_in_small_pieces},
+    {"both-ways", WITH_COPIES, PINNED, DEVICE, NULL},
+    {"staged-up", WITH_COPIES, PAGEABLE, DEVICE, copy_staged},
+    {"staged-down", WITH_COPIES, DEVICE, PAGEABLE, copy_staged},
 };
 
-// In each kind of memory, one buffer that holds the pattern and one to copy into.
+// In each kind of memory, one buffer that holds a pattern and one to copy into.
 typedef struct {
     char *source[KINDS], *target[KINDS];
     size_t bytes;
 } Buffers;
 
 static Buffers open_buffers(size_t bytes, bool pinned_too) {
-    Buffers buffers = {{}, {}, bytes};
-    char *pattern = buffers.source[PAGEABLE] = (char *)host_bytes(bytes);
-    fill_random_bytes(pattern, bytes, 1);
-    buffers.target[PAGEABLE] = (char *)host_bytes(bytes);
-    if (pinned_too) {
-        buffers.source[PINNED] = (char *)pinned_bytes_or_null(bytes);
-        buffers.target[PINNED] = (char *)pinned_bytes_or_null(bytes);
+    Buffers buffers = {{(char *)host_bytes(bytes)}, {(char *)host_bytes(bytes)}, bytes};
+    fill_random_bytes(buffers.source[PAGEABLE], bytes, 1);
+    if (pinned_too && cudaMallocHost(&buffers.source[PINNED], 2 * bytes) == cudaSuccess) {
+        buffers.target[PINNED] = buffers.source[PINNED] + bytes;
+        memcpy(buffers.source[PINNED], buffers.source[PAGEABLE], bytes);
+    } else {
+        buffers.source[PINNED] = NULL;
+        cudaGetLastError();  // handled, so clear it
     }
-    if (buffers.source[PINNED]) memcpy(buffers.source[PINNED], pattern, bytes);
-    buffers.source[DEVICE] = (char *)copy_to_device(pattern, bytes);
-    buffers.target[DEVICE] = (char *)device_bytes(bytes);
+    CHECK(cudaMalloc(&buffers.source[DEVICE], bytes));
+    CHECK(cudaMalloc(&buffers.target[DEVICE], bytes));
+    CHECK(cudaMemcpy(buffers.source[DEVICE], buffers.source[PAGEABLE], bytes, cudaMemcpyHostToDevice));
     return buffers;
 }
 
@@ -173,16 +181,16 @@ static void close_buffers(const Buffers *buffers) {
     free(buffers->source[PAGEABLE]);
     free(buffers->target[PAGEABLE]);
     CHECK(cudaFreeHost(buffers->source[PINNED]));
-    CHECK(cudaFreeHost(buffers->target[PINNED]));
     CHECK(cudaFree(buffers->source[DEVICE]));
     CHECK(cudaFree(buffers->target[DEVICE]));
 }
 
-static void poison_targets(const Buffers *buffers) {
-    memset(buffers->target[PAGEABLE], POISON, buffers->bytes);
-    if (buffers->target[PINNED]) memset(buffers->target[PINNED], POISON, buffers->bytes);
-    CHECK(cudaMemset(buffers->target[DEVICE], POISON, buffers->bytes));
-    CHECK(cudaDeviceSynchronize());
+static void run_rung(const Rung *rung, const Buffers *buffers) {
+    char *const *source = buffers->source, *const *target = buffers->target;
+    if (!rung->copy) return copy_both_ways(target[DEVICE], source[PINNED], target[PINNED], source[DEVICE], buffers->bytes);
+    cudaMemcpyKind direction = cudaMemcpyHostToDevice;
+    if (rung->from == DEVICE) direction = rung->to == DEVICE ? cudaMemcpyDeviceToDevice : cudaMemcpyDeviceToHost;
+    rung->copy(target[rung->to], source[rung->from], buffers->bytes, direction);
 }
 
 static Verdict check_target(const Buffers *buffers, int kind) {
@@ -193,47 +201,46 @@ static Verdict check_target(const Buffers *buffers, int kind) {
     return check_bytes(buffers->target[kind], buffers->source[PAGEABLE], buffers->bytes);
 }
 
-static Job make_job(const Buffers *buffers, int from, int to, Stage *stages, int stage_count) {
-    cudaMemcpyKind direction = from != DEVICE ? cudaMemcpyHostToDevice
-                               : to != DEVICE ? cudaMemcpyDeviceToHost
-                                              : cudaMemcpyDeviceToDevice;
-    return Job{buffers->target[to],   buffers->source[from], buffers->bytes, direction,
-               buffers->target[from], buffers->source[to],   stages,         stage_count};
+static Verdict run_and_check(const Rung *rung, const Buffers *buffers) {
+    memset(buffers->target[PAGEABLE], POISON, buffers->bytes);
+    if (buffers->target[PINNED]) memset(buffers->target[PINNED], POISON, buffers->bytes);
+    CHECK(cudaMemset(buffers->target[DEVICE], POISON, buffers->bytes));
+    CHECK(cudaDeviceSynchronize());
+    run_rung(rung, buffers);
+    Verdict verdict = check_target(buffers, rung->to);
+    return verdict.right && !rung->copy ? check_target(buffers, rung->from) : verdict;
 }
 
 static Need need(Size size) { return Need{4.0 * size.n, 2.0 * size.n}; }
 
 int main(int argc, char **argv) {
-    Lesson lesson = {"04_memcpy", "copy between host and device", rungs, COUNT(rungs), "bytes", need};
-    set_default_sizes(&lesson, 256 * MIB, 256 * MIB, 16 * MIB, 64 * KIB);
+    Lesson lesson = {"04_memcpy", "copy between host and device", NAMES_OF(rungs), "bytes", need};
     lesson.depends_on_host = true;
-    Run run = start_lesson(&lesson, argc, argv);
+    lesson.gpu_size = 256 * MIB;
+    lesson.watchdog_size = 256 * MIB;
+    lesson.cpu_size = 16 * MIB;
+    lesson.checker_size = 64 * KIB;
+    Run run = read_options(&lesson, argc, argv);
+    start_lesson(&run);
     Buffers buffers = open_buffers(run.size.n, true);
-    Stage stages[MOST_WORKERS];
-    int stage_count = open_stages(stages);
+    open_workers();
 
     for (const Rung *rung = rungs; rung < rungs + COUNT(rungs); rung++) {
-        if (!wanted(&run, rung)) continue;
-        int from = rung->setting / KINDS, to = rung->setting % KINDS;
-        bool both_ways = rung->run == copy_both_ways;
-        Job job = make_job(&buffers, from, to, stages, stage_count);
-        if (!job.from || !job.to || (both_ways && !job.second_to)) {
-            report_skipped(&run, rung, NO_PINNED_MEMORY);
+        if (!wanted(&run, rung->name)) continue;
+        if (!buffers.source[rung->from] || !buffers.target[rung->to]) {
+            report_skipped(&run, rung->name, NO_PINNED_MEMORY);
             continue;
         }
-        poison_targets(&buffers);
-        rung->run(job);
-        Verdict verdict = check_target(&buffers, to);
-        if (both_ways && verdict.right) verdict = check_target(&buffers, from);
-
+        Verdict verdict = run_and_check(rung, &buffers);
         Timer timer = start_timer(rung->place);
-        while (verdict.right && timer_running(&timer)) rung->run(job);
+        while (verdict.right && timer_running(&timer)) run_rung(rung, &buffers);
         // Within the device, each byte crosses the memory bus twice: once read, once written.
-        bool twice = both_ways || rung->place == ON_DEVICE;
-        report(&run, rung, verdict, timer.ms, memory_work(&run, (twice ? 2.0 : 1.0) * job.bytes));
+        bool twice = !rung->copy || rung->place == ON_DEVICE;
+        Work work = work_of((twice ? 2e-9 : 1e-9) * buffers.bytes, "GB/s", 0);  // no CUDA call gives the link's limit
+        report(&run, Row{rung->name, rung->place, verdict, timer.ms}, work);
     }
 
-    close_stages(stages, stage_count);
+    close_workers();
     close_buffers(&buffers);
     return finish_lesson(&run);
 }

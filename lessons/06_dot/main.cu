@@ -4,85 +4,16 @@
 
 #include "../../common/lesson.h"
 
-enum { BLOCK = 512, WARP = 32, MOST_BLOCKS = 2048 };
-typedef unsigned long long Mailbox;  // a double's bits
+enum { BLOCK = 512, WARP = 32 };
 
-struct Job {
-    const double *x, *y;  // device memory
-    const double *host_x, *host_y;
-    size_t n;
-    double *sum;       // device memory: the answer of a rung that stays on the device
-    double *host_sum;  // the answer of any other
-    double *partials;  // device memory: one sum for each block
-    Mailbox *boxes;    // device memory: the same, for the top rung
-    size_t resident_blocks;
-};
-
-static void dot_on_cpu(Job job) {
+static void dot_on_cpu(double *total, const double *x, const double *y, size_t n) {
     double sum = 0;
-    for (size_t i = 0; i < job.n; i++) sum += job.host_x[i] * job.host_y[i];
-    *job.host_sum = sum;
+    for (size_t i = 0; i < n; i++) sum += x[i] * y[i];
+    *total = sum;
 }
 
-// No more blocks than the GPU holds at once, which also keeps the partial sums few.
-static unsigned grid_for(Job job, size_t per_thread) {
-    return (unsigned)smaller(blocks_for(job.n, BLOCK * per_thread), job.resident_blocks);
-}
-
-// First, each thread adds up its own share, in a register.
-__device__ double thread_sum(const double *x, const double *y, size_t n) {
-    double sum = 0;
-    size_t stride = (size_t)gridDim.x * BLOCK;
-    for (size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x; i < n; i += stride) sum += x[i] * y[i];
-    return sum;
-}
-
-// Then a block adds its threads' sums in shared memory, halving their number at each step. Thread 0 gets the total.
-__device__ double block_sum_by_tree(double mine) {
-    __shared__ double sums[BLOCK];
-    sums[threadIdx.x] = mine;
-    for (unsigned half = BLOCK / 2; half > 0; half /= 2) {
-        __syncthreads();  // nobody reads this step's inputs until everybody has written them
-        if (threadIdx.x < half) sums[threadIdx.x] += sums[threadIdx.x + half];
-    }
-    return threadIdx.x == 0 ? sums[0] : 0;
-}
-
-__global__ void dot_to_partials(double *partials, const double *x, const double *y, size_t n) {
-    double sum = block_sum_by_tree(thread_sum(x, y, n));
-    if (threadIdx.x == 0) partials[blockIdx.x] = sum;
-}
-
-// Blocks cannot wait for each other, so someone else must add their sums. The simplest someone is the CPU.
-static void finish_on_host(Job job) {
-    double partials[MOST_BLOCKS];
-    unsigned blocks = grid_for(job, 1);
-    dot_to_partials<<<blocks, BLOCK>>>(job.partials, job.x, job.y, job.n);
-    CHECK(cudaGetLastError());
-    CHECK(cudaMemcpy(partials, job.partials, blocks * sizeof(double), cudaMemcpyDeviceToHost));
-    *job.host_sum = 0;
-    for (unsigned b = 0; b < blocks; b++) *job.host_sum += partials[b];
-}
-
-// Or a second launch, of one block: it starts only when the first has ended. The total replaces partials[0], which
-// is safe because only thread 0 ever reads that one.
-__global__ void add_partials_in_place(double *partials, unsigned count) {
-    double sum = 0;
-    for (unsigned b = threadIdx.x; b < count; b += BLOCK) sum += partials[b];
-    sum = block_sum_by_tree(sum);
-    if (threadIdx.x == 0) partials[0] = sum;
-}
-
-static void finish_in_second_pass(Job job) {
-    unsigned blocks = grid_for(job, 1);
-    dot_to_partials<<<blocks, BLOCK>>>(job.partials, job.x, job.y, job.n);
-    CHECK(cudaGetLastError());
-    add_partials_in_place<<<1, BLOCK>>>(job.partials, blocks);
-    CHECK(cudaGetLastError());
-}
-
-// Or each block adds its sum to the total atomically: no other thread can come between the read and the write.
-// Any atomic operation can be made from atomicCAS, which stores only if the old value is still there.
+// An atomic addition: no other thread can come between its read and its write. GPUs before Pascal (2016) have none for
+// doubles. But any atomic operation can be made from atomicCAS, which stores only if the old value is still there.
 __device__ void add_by_compare_and_swap(double *total, double amount) {
     unsigned long long *bits = (unsigned long long *)total, guess, found = 0;  // a wrong guess just costs one turn
     do {
@@ -92,11 +23,73 @@ __device__ void add_by_compare_and_swap(double *total, double amount) {
 }
 
 __device__ void add_atomically(double *total, double amount) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600  // before Pascal, atomicAdd has no form for doubles
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600  // nvcc is compiling for such an old GPU
     add_by_compare_and_swap(total, amount);
 #else
     atomicAdd(total, amount);
 #endif
+}
+
+// Every thread adds its product straight to the total.
+__global__ void dot_atomic_each(double *total, const double *x, const double *y, size_t n) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) add_atomically(total, x[i] * y[i]);
+}
+
+static void launch_atomic_each(double *total, const double *x, const double *y, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(double)));
+    dot_atomic_each<<<blocks_for(n, BLOCK), BLOCK>>>(total, x, y, n);
+    CHECK(cudaGetLastError());
+}
+
+// A block first adds its own products, in shared memory: neighbours in pairs, then pairs of pairs, and so on.
+__global__ void dot_divergent_tree(double *total, const double *x, const double *y, size_t n) {
+    __shared__ double sums[BLOCK];
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    sums[threadIdx.x] = i < n ? x[i] * y[i] : 0;
+    for (unsigned apart = 1; apart < blockDim.x; apart *= 2) {
+        __syncthreads();  // nobody reads this step's inputs until everybody has written them
+        if (threadIdx.x % (2 * apart) == 0) sums[threadIdx.x] += sums[threadIdx.x + apart];
+    }
+    if (threadIdx.x == 0) add_atomically(total, sums[0]);
+}
+
+static void launch_divergent_tree(double *total, const double *x, const double *y, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(double)));
+    dot_divergent_tree<<<blocks_for(n, BLOCK), BLOCK>>>(total, x, y, n);
+    CHECK(cudaGetLastError());
+}
+
+// The same additions, but the threads that still have work are neighbours, so they fill whole warps. All the block's
+// threads must call this, and thread 0 gets the total.
+__device__ double block_sum_by_tree(double mine) {
+    __shared__ double sums[BLOCK];
+    sums[threadIdx.x] = mine;
+    for (unsigned half = BLOCK / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (threadIdx.x < half) sums[threadIdx.x] += sums[threadIdx.x + half];
+    }
+    return threadIdx.x == 0 ? sums[0] : 0;
+}
+
+__global__ void dot_halving_tree(double *total, const double *x, const double *y, size_t n) {
+    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    double sum = block_sum_by_tree(i < n ? x[i] * y[i] : 0);
+    if (threadIdx.x == 0) add_atomically(total, sum);
+}
+
+static void launch_halving_tree(double *total, const double *x, const double *y, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(double)));
+    dot_halving_tree<<<blocks_for(n, BLOCK), BLOCK>>>(total, x, y, n);
+    CHECK(cudaGetLastError());
+}
+
+// Before the tree, each thread adds up many products in a register, with a grid-stride loop.
+__device__ double thread_sum(const double *x, const double *y, size_t n) {
+    double sum = 0;
+    size_t stride = (size_t)gridDim.x * blockDim.x;
+    for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) sum += x[i] * y[i];
+    return sum;
 }
 
 __global__ void dot_atomic(double *total, const double *x, const double *y, size_t n) {
@@ -104,9 +97,30 @@ __global__ void dot_atomic(double *total, const double *x, const double *y, size
     if (threadIdx.x == 0) add_atomically(total, sum);
 }
 
+// As many blocks as the GPU holds at once, and room in device memory for a sum from each. open_scratch sets both.
+enum { MOST_BLOCKS = 2048 };
+static size_t full_grid;
+static double *partials;
+
+static unsigned grid_for(size_t n) { return smaller(blocks_for(n, BLOCK), full_grid); }
+
+static void launch_atomic(double *total, const double *x, const double *y, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(double)));
+    dot_atomic<<<grid_for(n), BLOCK>>>(total, x, y, n);
+    CHECK(cudaGetLastError());
+}
+
+// ---- Other ways to finish. The first two are atomic as well.
+
 __global__ void dot_compare_and_swap(double *total, const double *x, const double *y, size_t n) {
     double sum = block_sum_by_tree(thread_sum(x, y, n));
     if (threadIdx.x == 0) add_by_compare_and_swap(total, sum);
+}
+
+static void launch_compare_and_swap(double *total, const double *x, const double *y, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(double)));
+    dot_compare_and_swap<<<grid_for(n), BLOCK>>>(total, x, y, n);
+    CHECK(cudaGetLastError());
 }
 
 // A warp's 32 threads can read each other's registers, with no shared memory and no barrier. Lane 0 gets the total.
@@ -118,10 +132,12 @@ __device__ double warp_sum(double sum) {
 // One barrier in place of nine. Thread 0 gets the total.
 __device__ double block_sum_by_shuffles(double mine) {
     __shared__ double warp_sums[BLOCK / WARP];
-    mine = warp_sum(mine);
-    if (threadIdx.x % WARP == 0) warp_sums[threadIdx.x / WARP] = mine;
+    unsigned warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
+    double sum = warp_sum(mine);
+    if (lane == 0) warp_sums[warp] = sum;
     __syncthreads();
-    return threadIdx.x < WARP ? warp_sum(threadIdx.x < BLOCK / WARP ? warp_sums[threadIdx.x] : 0) : 0;
+    if (warp > 0) return 0;
+    return warp_sum(lane < BLOCK / WARP ? warp_sums[lane] : 0);
 }
 
 __global__ void dot_shuffles(double *total, const double *x, const double *y, size_t n) {
@@ -129,20 +145,50 @@ __global__ void dot_shuffles(double *total, const double *x, const double *y, si
     if (threadIdx.x == 0) add_atomically(total, sum);
 }
 
-// The three atomic rungs start alike, by clearing the total.
-static void launch_atomic(Job job, void (*kernel)(double *, const double *, const double *, size_t)) {
-    CHECK(cudaMemsetAsync(job.sum, 0, sizeof(double)));
-    kernel<<<grid_for(job, 1), BLOCK>>>(job.sum, job.x, job.y, job.n);
+static void launch_shuffles(double *total, const double *x, const double *y, size_t n) {
+    CHECK(cudaMemsetAsync(total, 0, sizeof(double)));
+    dot_shuffles<<<grid_for(n), BLOCK>>>(total, x, y, n);
     CHECK(cudaGetLastError());
 }
-static void finish_atomically(Job job) { launch_atomic(job, dot_atomic); }
-static void finish_by_compare_and_swap(Job job) { launch_atomic(job, dot_compare_and_swap); }
-static void finish_with_shuffles(Job job) { launch_atomic(job, dot_shuffles); }
+
+// With no atomics, each block stores its sum, and someone else must add those.
+__global__ void dot_to_partials(double *partials, const double *x, const double *y, size_t n) {
+    double sum = block_sum_by_shuffles(thread_sum(x, y, n));
+    if (threadIdx.x == 0) partials[blockIdx.x] = sum;
+}
+
+// The simplest someone is the CPU. Here alone, `total` is in the host's memory.
+static void finish_on_host(double *total, const double *x, const double *y, size_t n) {
+    unsigned blocks = grid_for(n);
+    dot_to_partials<<<blocks, BLOCK>>>(partials, x, y, n);
+    CHECK(cudaGetLastError());
+    double host_partials[MOST_BLOCKS];
+    CHECK(cudaMemcpy(host_partials, partials, blocks * sizeof(double), cudaMemcpyDeviceToHost));
+    *total = 0;
+    for (unsigned b = 0; b < blocks; b++) *total += host_partials[b];
+}
+
+// Or a second launch, of one block: it starts only when the first has ended.
+__global__ void add_partials(double *total, const double *partials, unsigned count) {
+    double sum = 0;
+    for (unsigned b = threadIdx.x; b < count; b += blockDim.x) sum += partials[b];
+    sum = block_sum_by_shuffles(sum);
+    if (threadIdx.x == 0) *total = sum;
+}
+
+static void finish_in_second_pass(double *total, const double *x, const double *y, size_t n) {
+    unsigned blocks = grid_for(n);
+    dot_to_partials<<<blocks, BLOCK>>>(partials, x, y, n);
+    CHECK(cudaGetLastError());
+    add_partials<<<1, BLOCK>>>(total, partials, blocks);
+    CHECK(cudaGetLastError());
+}
 
 // thread_sum with 16-byte loads, as in lesson 05.
 __device__ double thread_sum_wide(const double *x, const double *y, size_t n) {
     size_t first = (size_t)blockIdx.x * BLOCK + threadIdx.x, stride = (size_t)gridDim.x * BLOCK;
-    double sum = first == 0 && n % 2 ? x[n - 1] * y[n - 1] : 0;  // the odd one out
+    double sum = 0;
+    if (first == 0 && n % 2 == 1) sum = x[n - 1] * y[n - 1];  // the odd one out
     for (size_t i = first; i < n / 2; i += stride) {
         double2 a = ((const double2 *)x)[i], b = ((const double2 *)y)[i];
         sum += a.x * b.x + a.y * b.y;
@@ -150,9 +196,10 @@ __device__ double thread_sum_wide(const double *x, const double *y, size_t n) {
     return sum;
 }
 
-// Atomics add in whatever order the blocks arrive, so the last digits change from run to run. Here each block posts its
-// sum to a mailbox of its own, and the last block collects them in a fixed order: one launch, and one answer every
-// time. The sum is its own signal, so nothing else needs ordering. An empty mailbox holds all ones, which is a NaN.
+// Each block posts its sum to a mailbox of its own, and the last block collects them in a fixed order: one launch, and
+// one answer every time. A mailbox holds a double's bits, or all ones if it is empty. As a double, that is a NaN.
+typedef unsigned long long Mailbox;
+static Mailbox *mailboxes;  // device memory
 #define EMPTY 0xffffffffffffffffull
 
 __device__ void post(Mailbox *box, double sum) {
@@ -180,21 +227,48 @@ __global__ void dot_one_launch(double *total, Mailbox *boxes, const double *x, c
     if (threadIdx.x == 0) *total = sum;
 }
 
-static void finish_in_one_launch(Job job) {
-    unsigned blocks = job.n <= 8 * BLOCK ? 1 : grid_for(job, 4);  // a lone block has nobody to wait for
-    dot_one_launch<<<blocks, BLOCK>>>(job.sum, job.boxes, job.x, job.y, job.n);
+static void finish_in_one_launch(double *total, const double *x, const double *y, size_t n) {
+    unsigned blocks = grid_for(n / 4);  // at least four elements for each thread
+    if (n <= 8 * BLOCK) blocks = 1;     // a lone block has nobody to wait for
+    dot_one_launch<<<blocks, BLOCK>>>(total, mailboxes, x, y, n);
     CHECK(cudaGetLastError());
 }
 
+static void open_scratch(int device) {
+    cudaDeviceProp gpu;
+    CHECK(cudaGetDeviceProperties(&gpu, device));
+    full_grid = smaller(gpu.multiProcessorCount * (gpu.maxThreadsPerMultiProcessor / BLOCK), MOST_BLOCKS);
+    CHECK(cudaMalloc(&partials, MOST_BLOCKS * sizeof(double)));
+    CHECK(cudaMalloc(&mailboxes, MOST_BLOCKS * sizeof(Mailbox)));
+    CHECK(cudaMemset(mailboxes, 0xff, MOST_BLOCKS * sizeof(Mailbox)));  // all EMPTY
+}
+
+static void close_scratch(void) {
+    CHECK(cudaFree(partials));
+    CHECK(cudaFree(mailboxes));
+}
+
+// ---- The harness: it checks each rung, times it, and prints the table.
+
+typedef struct {
+    const char *name;
+    Place place;
+    void (*dot)(double *total, const double *x, const double *y, size_t n);
+} Rung;
+
 static const Rung rungs[] = {
-    {"cpu", dot_on_cpu, ON_HOST},
-    {"host-sum", finish_on_host, WITH_COPIES},
-    {"second-pass", finish_in_second_pass, ON_DEVICE},
-    {"atomic", finish_atomically, ON_DEVICE},
-    {"atomic-cas", finish_by_compare_and_swap, ON_DEVICE},
-    {"shuffles", finish_with_shuffles, ON_DEVICE},
-    {"one-launch", finish_in_one_launch, ON_DEVICE},
+    {"cpu", ON_HOST, dot_on_cpu},
+    {"atomic-each", ON_DEVICE, launch_atomic_each},
+    {"divergent-tree", ON_DEVICE, launch_divergent_tree},
+    {"halving-tree", ON_DEVICE, launch_halving_tree},
+    {"atomic", ON_DEVICE, launch_atomic},
+    {"atomic-cas", ON_DEVICE, launch_compare_and_swap},
+    {"shuffles", ON_DEVICE, launch_shuffles},
+    {"host-sum", WITH_COPIES, finish_on_host},
+    {"second-pass", ON_DEVICE, finish_in_second_pass},
+    {"one-launch", ON_DEVICE, finish_in_one_launch},
 };
+static const Rung *const first_way_to_finish = &rungs[4];
 
 typedef struct {
     double sum, magnitude;  // of the products, and of their absolute values
@@ -212,20 +286,6 @@ static Reference reference_dot(const double *x, const double *y, size_t n) {
     return Reference{sum + lost, magnitude};
 }
 
-static Verdict run_and_check(const Rung *rung, Job job, Reference want) {
-    *job.host_sum = NAN;
-    CHECK(cudaMemset(job.partials, POISON, MOST_BLOCKS * sizeof(double)));
-    CHECK(cudaMemset(job.sum, POISON, sizeof(double)));
-    rung->run(job);
-    const double *answer = rung->run == finish_in_second_pass ? job.partials : job.sum;
-    if (rung->place == ON_DEVICE) CHECK(cudaMemcpy(job.host_sum, answer, sizeof(double), cudaMemcpyDeviceToHost));
-
-    // Each addition that a product passes through can be off by a rounding. The CPU makes one chain of n additions; the
-    // GPU's longest runs through a thread's share, a block's tree and the blocks.
-    size_t chain = rung->place == ON_HOST ? job.n : smaller(job.n, job.n / BLOCK + 32 + MOST_BLOCKS);
-    return check_number(*job.host_sum, want.sum, (chain + 2) * DBL_EPSILON * want.magnitude);
-}
-
 enum { HARMONIC, RANDOM };
 static const char *const data_kinds[] = {"harmonic", "random", NULL};
 
@@ -235,53 +295,88 @@ static double *make_vector(size_t n, int kind, uint64_t seed) {
     return vector;
 }
 
-static Job open_job(size_t n, int kind, const Gpu *gpu) {
-    Job job = {};
-    job.n = n;
-    job.host_x = make_vector(n, kind, 1);
-    job.host_y = make_vector(n, kind, 2);
-    job.x = (double *)copy_to_device(job.host_x, n * sizeof(double));
-    job.y = (double *)copy_to_device(job.host_y, n * sizeof(double));
-    job.host_sum = (double *)host_bytes(sizeof(double));
-    job.sum = (double *)device_bytes(sizeof(double));
-    job.partials = (double *)device_bytes(MOST_BLOCKS * sizeof(double));
-    job.boxes = (Mailbox *)device_bytes(MOST_BLOCKS * sizeof(Mailbox));
-    CHECK(cudaMemset(job.boxes, 0xff, MOST_BLOCKS * sizeof(Mailbox)));  // all EMPTY
-    job.resident_blocks = smaller(gpu->sms * (gpu->threads_per_sm / BLOCK), MOST_BLOCKS);
-    return job;
+typedef struct {
+    double *x, *y, *gpu_x, *gpu_y, *gpu_total;
+    size_t n;
+    Reference want;
+} Vectors;
+
+static Vectors open_vectors(size_t n, int kind) {
+    Vectors v = {make_vector(n, kind, 1), make_vector(n, kind, 2)};
+    v.n = n;
+    v.want = reference_dot(v.x, v.y, n);
+    CHECK(cudaMalloc(&v.gpu_x, n * sizeof(double)));
+    CHECK(cudaMalloc(&v.gpu_y, n * sizeof(double)));
+    CHECK(cudaMalloc(&v.gpu_total, sizeof(double)));
+    CHECK(cudaMemcpy(v.gpu_x, v.x, n * sizeof(double), cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(v.gpu_y, v.y, n * sizeof(double), cudaMemcpyHostToDevice));
+    return v;
 }
 
-static void close_job(Job job) {
-    free((void *)job.host_x);
-    free((void *)job.host_y);
-    free(job.host_sum);
-    CHECK(cudaFree((void *)job.x));
-    CHECK(cudaFree((void *)job.y));
-    CHECK(cudaFree(job.sum));
-    CHECK(cudaFree(job.partials));
-    CHECK(cudaFree(job.boxes));
+static void close_vectors(const Vectors *v) {
+    free(v->x);
+    free(v->y);
+    CHECK(cudaFree(v->gpu_x));
+    CHECK(cudaFree(v->gpu_y));
+    CHECK(cudaFree(v->gpu_total));
+}
+
+static void run_rung(const Rung *rung, const Vectors *v, double *host_total) {
+    if (rung->place == ON_HOST) return rung->dot(host_total, v->x, v->y, v->n);
+    rung->dot(rung->place == ON_DEVICE ? v->gpu_total : host_total, v->gpu_x, v->gpu_y, v->n);
+}
+
+static Verdict run_and_check(const Rung *rung, const Vectors *v) {
+    double total = NAN;
+    CHECK(cudaMemset(partials, POISON, MOST_BLOCKS * sizeof(double)));
+    CHECK(cudaMemset(v->gpu_total, POISON, sizeof(double)));
+    run_rung(rung, v, &total);
+    if (rung->place == ON_DEVICE) CHECK(cudaMemcpy(&total, v->gpu_total, sizeof total, cudaMemcpyDeviceToHost));
+
+    // Each addition that a product passes through can be off by a rounding. Two rungs make one chain of n additions.
+    // In the others, the longest runs through a thread's loop, a block's tree and the blocks.
+    bool one_chain = rung->dot == dot_on_cpu || rung->dot == launch_atomic_each;
+    size_t chain = one_chain ? v->n : smaller(v->n, v->n / BLOCK + 32 + MOST_BLOCKS);
+    return check_number(total, v->want.sum, (chain + 2) * DBL_EPSILON * v->want.magnitude);
+}
+
+static void climb(Run *run, const Rung *first) {
+    cudaFuncAttributes build;
+    CHECK(cudaFuncGetAttributes(&build, dot_atomic_each));
+    Vectors v = open_vectors(run->size.n, run->options.data);
+    for (const Rung *rung = first; rung < rungs + COUNT(rungs); rung++) {
+        if (!wanted(run, rung->name)) continue;
+        if (rung->dot == launch_atomic_each && build.ptxVersion < 60) {  // so many compare-and-swaps would take hours
+            report_skipped(run, rung->name, "it needs a build for sm_60 or later; use make, or add -arch=native");
+            continue;
+        }
+        Verdict verdict = run_and_check(rung, &v);
+        double total;
+        Timer timer = start_timer(rung->place);
+        while (verdict.right && timer_running(&timer)) run_rung(rung, &v, &total);
+        Work work = memory_work(run, 2.0 * sizeof(double) * v.n);
+        work.note = format_text("%e, off by %.1e", verdict.result, fabs(verdict.result - v.want.sum));
+        report(run, Row{rung->name, rung->place, verdict, timer.ms, timer.estimate}, work);
+    }
+    close_vectors(&v);
 }
 
 static Need need(Size size) { return Need{2.0 * sizeof(double) * size.n, 2.0 * sizeof(double) * size.n}; }
 
 int main(int argc, char **argv) {
-    Lesson lesson = {"06_dot", "the sum of x[i] * y[i]", rungs, COUNT(rungs), "doubles", need, data_kinds};
-    set_default_sizes(&lesson, 128 * MIB, 32 * MIB, 2 * MIB, 16 * KIB);
-    Run run = start_lesson(&lesson, argc, argv);
-    Job job = open_job(run.size.n, run.options.data, &run.gpu);
-    Reference want = reference_dot(job.host_x, job.host_y, job.n);
-
-    for (const Rung *rung = rungs; rung < rungs + COUNT(rungs); rung++) {
-        if (!wanted(&run, rung)) continue;
-        Verdict verdict = run_and_check(rung, job, want);
-        Timer timer = start_timer(rung->place);
-        while (verdict.right && timer_running(&timer)) rung->run(job);
-        Work work = memory_work(&run, 2.0 * sizeof(double) * job.n);
-        work.estimate = timer.estimate;
-        work.note = format_text("%e, off by %.1e", verdict.result, fabs(verdict.result - want.sum));
-        report(&run, rung, verdict, timer.ms, work);
+    Lesson lesson = {"06_dot", "the sum of x[i] * y[i]", NAMES_OF(rungs), "doubles", need};
+    lesson.data_kinds = data_kinds;
+    lesson.gpu_size = 128 * MIB;
+    lesson.watchdog_size = 32 * MIB;
+    lesson.cpu_size = MIB;
+    lesson.checker_size = 16 * KIB;
+    Run run = read_options(&lesson, argc, argv);
+    start_lesson(&run);
+    open_scratch(run.gpu.device);
+    climb(&run, rungs);
+    if (begin_second_table(&run, Size{0, 64 * KIB, 0}, "The ways to finish, on short vectors")) {
+        climb(&run, first_way_to_finish);
     }
-
-    close_job(job);
+    close_scratch();
     return finish_lesson(&run);
 }

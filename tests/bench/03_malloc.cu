@@ -6,26 +6,15 @@
 static void run_case(const char *name, const Gpu *gpu) {
     size_t bytes = size_in(name);
     if (!has_room(name, Need{2.0 * bytes, 2.0 * bytes}, gpu)) return;
-    if (!gpu_attribute(cudaDevAttrMemoryPoolsSupported, gpu->device)) {
-        return (void)fprintf(stderr, "%s: skipped: no pools\n", name);
-    }
-    let_pool_keep_memory(gpu->device);
-    void *memory, *pattern = host_bytes(bytes), *back = host_bytes(bytes);
-    Job job = {&memory, bytes};
+    if (!let_pool_keep_memory(gpu->device)) return (void)fprintf(stderr, "%s: skipped: no pools\n", name);
+    void *memory = allocate_from_pool(bytes), *pattern = host_bytes(bytes), *back = host_bytes(bytes);
     fill_random_bytes(pattern, bytes, 1);
-    allocate_from_pool(job);
-    require_right(name, "the pool", check_memory(job, pattern, back));
-    free_to_pool(job);
+    require_right(name, "the pool", check_memory(memory, bytes, pattern, back));
+    free_to_pool(memory);
 
-    auto pool = [&] {
-        allocate_from_pool(job);
-        free_to_pool(job);
-    };
-    auto plain = [&] {
-        allocate_device(job);
-        free_device(job);
-    };
-    race("03_malloc", name, "cudaMalloc", &rungs[COUNT(rungs) - 1], ON_HOST, pool, plain);
+    auto pool = [&] { free_to_pool(allocate_from_pool(bytes)); };
+    auto plain = [&] { free_device(allocate_device(bytes)); };
+    race("03_malloc", name, "cudaMalloc", "pool", ON_HOST, pool, plain);
     free(pattern);
     free(back);
 }

@@ -7,22 +7,17 @@ static void run_case(const char *name, const Gpu *gpu) {
     Size size = {0, size_in(name), 0};
     if (!has_room(name, need(size), gpu)) return;
     bool up = strstr(name, " up") != NULL;
-    const Rung *rung = up ? rung_named(rungs, "staged-up") : rung_named(rungs, "staged-down");
+    const Rung *rung = rung_named(rungs, up ? "staged-up" : "staged-down");
+    const Rung *peer = rung_named(rungs, up ? "pageable-up" : "pageable-down");
     Buffers buffers = open_buffers(size.n, false);
-    Stage stages[MOST_WORKERS];
-    int stage_count = open_stages(stages), to = up ? DEVICE : PAGEABLE;
-    Job job = make_job(&buffers, up ? PAGEABLE : DEVICE, to, stages, stage_count);
+    open_workers();
 
-    poison_targets(&buffers);
-    rung->run(job);
-    require_right(name, rung->name, check_target(&buffers, to));
-    poison_targets(&buffers);
-    copy_whole(job);
-    require_right(name, "cudaMemcpy", check_target(&buffers, to));
-    race(
-        "04_memcpy", name, "cudaMemcpy", rung, rung->place, [&] { rung->run(job); }, [&] { copy_whole(job); });
-
-    close_stages(stages, stage_count);
+    require_right(name, rung->name, run_and_check(rung, &buffers));
+    require_right(name, "cudaMemcpy", run_and_check(peer, &buffers));
+    auto ours = [&] { run_rung(rung, &buffers); };
+    auto theirs = [&] { run_rung(peer, &buffers); };
+    race("04_memcpy", name, "cudaMemcpy", rung->name, rung->place, ours, theirs);
+    close_workers();
     close_buffers(&buffers);
 }
 

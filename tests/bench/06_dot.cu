@@ -4,22 +4,26 @@
 #undef main
 
 // Like the lesson's top rung, cuBLAS leaves its answer on the device.
-static void dot_with_cublas(Job job) { check_cublas(cublasDdot(cublas(), (int)job.n, job.x, 1, job.y, 1, job.sum)); }
+static void dot_with_cublas(double *total, const double *x, const double *y, size_t n) {
+    check_cublas(cublasDdot(cublas(), (int)n, x, 1, y, 1, total));
+}
 
 static void run_case(const char *name, const Gpu *gpu) {
     Size size = {0, size_in(name), 0};
     if (!has_room(name, need(size), gpu)) return;
     check_cublas(cublasSetPointerMode(cublas(), CUBLAS_POINTER_MODE_DEVICE));
-    Rung peer = {"cublasDdot", dot_with_cublas, ON_DEVICE};
-    const Rung *rung = &rungs[COUNT(rungs) - 1];
-    Job job = open_job(size.n, RANDOM, gpu);
-    Reference want = reference_dot(job.host_x, job.host_y, job.n);
+    Rung peer = {"cublasDdot", ON_DEVICE, dot_with_cublas};
+    const Rung *rung = rung_named(rungs, "one-launch");
+    Vectors v = open_vectors(size.n, RANDOM);
+    open_scratch(gpu->device);
 
-    require_right(name, rung->name, run_and_check(rung, job, want));
-    require_right(name, peer.name, run_and_check(&peer, job, want));
-    race(
-        "06_dot", name, peer.name, rung, rung->place, [&] { rung->run(job); }, [&] { peer.run(job); });
-    close_job(job);
+    require_right(name, rung->name, run_and_check(rung, &v));
+    require_right(name, peer.name, run_and_check(&peer, &v));
+    auto ours = [&] { run_rung(rung, &v, NULL); };
+    auto theirs = [&] { run_rung(&peer, &v, NULL); };
+    race("06_dot", name, peer.name, rung->name, rung->place, ours, theirs);
+    close_scratch();
+    close_vectors(&v);
 }
 
 static Text sweep_name(int i) { return format_text("%zu", sweep_size(i, 3, 512.0 * MIB, 6)); }

@@ -11,16 +11,19 @@ static void run_case(const char *name, const Gpu *gpu) {
     int kind = 0;
     while (data_kinds[kind + 1] && !strstr(name, data_kinds[kind])) kind++;
     Count got[BINS], want[BINS];
-    Job job = {(Count *)device_bytes(sizeof got), want, NULL, (uint8_t *)host_bytes(size.n), size.n};
-    job.resident_blocks = gpu->sms * (gpu->threads_per_sm / BLOCK);
-    make_data(job.host_bytes, job.n, kind);
-    job.bytes = (uint8_t *)copy_to_device(job.host_bytes, job.n);
-    count_on_cpu(job);
+    uint8_t *bytes = (uint8_t *)host_bytes(size.n), *gpu_bytes;
+    full_grid = gpu->sms * (gpu->threads_per_sm / BLOCK);
+    make_data(bytes, size.n, kind);
+    count_on_cpu(want, bytes, size.n);
+    CHECK(cudaMalloc(&gpu_counts, sizeof got));
+    CHECK(cudaMalloc(&gpu_bytes, size.n));
+    CHECK(cudaMemcpy(gpu_bytes, bytes, size.n, cudaMemcpyHostToDevice));
 
-    const Rung *rung = &rungs[COUNT(rungs) - 1];
-    CHECK(cudaMemset(job.counts, POISON, sizeof got));
-    rung->run(job);
-    CHECK(cudaMemcpy(got, job.counts, sizeof got, cudaMemcpyDeviceToHost));
+    const Rung *rung = rung_named(rungs, "lane-columns");
+    auto ours = [&] { rung->count(gpu_counts, gpu_bytes, size.n); };
+    CHECK(cudaMemset(gpu_counts, POISON, sizeof got));
+    ours();
+    CHECK(cudaMemcpy(got, gpu_counts, sizeof got, cudaMemcpyDeviceToHost));
     require_right(name, rung->name, check_counts(got, want, BINS));
 
     // CUB gets 32-bit counts, with which it is fastest, and its scratch memory beforehand.
@@ -28,22 +31,22 @@ static void run_case(const char *name, const Gpu *gpu) {
     void *scratch = NULL;
     size_t room = 0;
     auto cub_count = [&] {
-        CHECK(cub::DeviceHistogram::HistogramEven(scratch, room, job.bytes, (unsigned *)job.counts, BINS + 1, 0,
-                                                  (int)BINS, (long long)job.n));
+        CHECK(cub::DeviceHistogram::HistogramEven(scratch, room, gpu_bytes, (unsigned *)gpu_counts, BINS + 1, 0,
+                                                  (int)BINS, (long long)size.n));
     };
     cub_count();
-    scratch = device_bytes(room);
-    CHECK(cudaMemset(job.counts, POISON, sizeof got));
+    CHECK(cudaMalloc(&scratch, room));
+    CHECK(cudaMemset(gpu_counts, POISON, sizeof got));
     cub_count();
-    CHECK(cudaMemcpy(narrow, job.counts, sizeof narrow, cudaMemcpyDeviceToHost));
+    CHECK(cudaMemcpy(narrow, gpu_counts, sizeof narrow, cudaMemcpyDeviceToHost));
     for (int bin = 0; bin < BINS; bin++) got[bin] = narrow[bin];
     require_right(name, "cub", check_counts(got, want, BINS));
 
     race(
-        "07_histogram", name, "cub", rung, rung->place, [&] { rung->run(job); }, cub_count);
-    free(job.host_bytes);
-    CHECK(cudaFree(job.bytes));
-    CHECK(cudaFree(job.counts));
+        "07_histogram", name, "cub", rung->name, rung->place, ours, cub_count);
+    free(bytes);
+    CHECK(cudaFree(gpu_bytes));
+    CHECK(cudaFree(gpu_counts));
     CHECK(cudaFree(scratch));
 }
 

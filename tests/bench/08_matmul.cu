@@ -6,13 +6,16 @@
 static void run_case(const char *name, const Gpu *gpu) {
     Size size = shape_in(name);
     if (!has_room(name, product_need(size), gpu)) return;
-    const Rung *rung = &rungs[COUNT(rungs) - 1];
-    Job job = open_job(gpu);
-    race_sgemm("08_matmul", name, rung, size, [&](Matrices p) {
-        job.p = p;
-        rung->run(job);
-    });
-    CHECK(cudaFree(job.scratch));
+    const Rung *rung = rung_named(rungs, "fitted"), peer = {"cublasSgemm", ON_DEVICE, multiply_with_cublas};
+    Product product = random_product(size, 0);
+    upload(&product);
+    open_scratch(gpu->sms);
+    auto check = [&](bool ours, double *error) { return run_and_check(ours ? rung : &peer, &product, size.m, error); };
+    auto ours = [&] { run_rung(rung, &product, size.m); };
+    auto theirs = [&] { run_rung(&peer, &product, size.m); };
+    race_products("08_matmul", name, peer.name, rung->name, check, ours, theirs);
+    free_on_gpu();
+    free_product(&product);
 }
 
 int main(int argc, char **argv) {

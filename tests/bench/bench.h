@@ -11,7 +11,7 @@ enum { ROUNDS = 3, SWEEP_CASES = 24 };
 
 // The lesson's way and the peer's take turns, so that neither gets the cooler GPU. Each keeps its median.
 template <class Ours, class Peer>
-static void race(const char *lesson, const char *name, const char *peer_name, const Rung *rung, Place place, Ours ours,
+static void race(const char *lesson, const char *name, const char *peer_name, const char *rung, Place place, Ours ours,
                  Peer peer) {
     double our_ms[ROUNDS], peer_ms[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
@@ -23,7 +23,7 @@ static void race(const char *lesson, const char *name, const char *peer_name, co
         our_ms[round] = timer.ms;
     }
     double mine = median(our_ms, ROUNDS), theirs = median(peer_ms, ROUNDS);
-    printf("%s,%s,%s,%s,%.5g,%.5g,%.3f\n", lesson, name, peer_name, rung->name, mine, theirs, theirs / mine);
+    printf("%s,%s,%s,%s,%.5g,%.5g,%.3f\n", lesson, name, peer_name, rung, mine, theirs, theirs / mine);
     fflush(stdout);
 }
 
@@ -38,10 +38,12 @@ static inline bool has_room(const char *name, Need need, const Gpu *gpu) {
     return false;
 }
 
-template <size_t N>
+template <class Rung, size_t N>
 static const Rung *rung_named(const Rung (&rungs)[N], const char *name) {
-    Lesson lesson = {"", "", rungs, N};
-    return parse_rung(&lesson, name);
+    for (const Rung &rung : rungs) {
+        if (strcmp(rung.name, name) == 0) return &rung;
+    }
+    fail(EXIT_USAGE, "There is no rung %s.", name);
 }
 
 // The size that opens a case's name, such as "1G uniform".
@@ -49,16 +51,16 @@ static inline size_t size_in(const char *name) { return read_count(&name); }
 
 // Case i of the sweep: evenly spread in the logarithm from smallest to largest, then jittered.
 static inline size_t sweep_size(int i, double smallest, double largest, uint64_t seed) {
-    double position = (i + (random_number(seed, i) + 1) / 2) / SWEEP_CASES;
+    double position = (i % SWEEP_CASES + (random_number(seed, i) + 1) / 2) / SWEEP_CASES;
     return (size_t)(smallest * pow(largest / smallest, position));
 }
 
 // Runs each named case, or each case that sweep_name(i) makes up.
 static inline int run_races(int argc, char **argv, const char *const *cases, Text (*sweep_name)(int),
-                            void (*run_case)(const char *, const Gpu *)) {
+                            void (*run_case)(const char *, const Gpu *), int sweep_cases = SWEEP_CASES) {
     Gpu gpu = open_gpu(0);
     if (argc > 1 && strcmp(argv[1], "--sweep") == 0) {
-        for (int i = 0; sweep_name && i < SWEEP_CASES; i++) run_case(sweep_name(i).text, &gpu);
+        for (int i = 0; sweep_name && i < sweep_cases; i++) run_case(sweep_name(i).text, &gpu);
     } else {
         for (cases = argc > 1 ? argv + 1 : cases; *cases; cases++) run_case(*cases, &gpu);
     }

@@ -1,7 +1,7 @@
 # make bench races the lessons against cuBLAS and CUB; make bench-sweep does so at sizes that nobody tuned for.
 .PHONY: bench bench-sweep bench-file bench-h100 bench-estimates
 RACES := $(addprefix $(BUILD)/bench/,$(filter $(notdir $(basename $(wildcard tests/bench/[0-9]*.cu))),$(CHOSEN)))
-RACES += $(if $(filter %tensor_cores,$(RACES)),$(BUILD)/bench/no_flags)
+RACES += $(if $(filter %sgemm,$(RACES)),$(BUILD)/bench/no_flags)
 # The races must find cuBLAS at run time too, on a cluster's node that has loaded no module.
 TOOLKIT = $(shell NVCC=$(call quote,$(NVCC)) && source common/toolchain.sh && dirname "$$(find_nvcc)")/..
 CUBLAS = -lcublas -Xlinker $(call quote,-rpath=$(TOOLKIT)/lib64:$(TOOLKIT)/lib)
@@ -11,8 +11,8 @@ $(BUILD)/bench/%: tests/bench/%.cu lessons/%/main.cu $(RACE_HEADERS) $(GPU_NVCC)
 	@mkdir -p $(@D)
 	$(GPU_NVCC) $< -o $@ $(CUBLAS)
 
-# Lesson 09 as bare nvcc builds it. Told that the GPU is elsewhere, the survey adds no architecture.
-$(BUILD)/bench/no_flags: tests/bench/09_tensor_cores.cu lessons/09_tensor_cores/main.cu $(RACE_HEADERS) $(GPU_NVCC)
+# Lesson 13 as bare nvcc builds it. Told that the GPU is elsewhere, the survey adds no architecture.
+$(BUILD)/bench/no_flags: tests/bench/13_sgemm.cu lessons/13_sgemm/main.cu $(RACE_HEADERS) $(GPU_NVCC)
 	@ARCH= LAUNCH=elsewhere common/toolchain.sh $(@D)/bare >/dev/null
 	$(@D)/bare/nvcc -DBUILT_WITHOUT_FLAGS $< -o $@ $(CUBLAS)
 

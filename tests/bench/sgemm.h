@@ -1,13 +1,12 @@
-// What the races against cublasSgemm share.
+// What the races of matrix products share.
 #pragma once
-#include "../../common/matrix.h"
+#include "../../common/product.h"
 #include "cublas.h"
 
 // cuBLAS stores matrices column by column, so it sees ours transposed: it is asked for C' = B' A'.
-static inline void multiply_with_cublas(Matrices p) {
+static inline void multiply_with_cublas(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
     float one = 1, zero = 0;
-    int m = (int)p.m, n = (int)p.n, k = (int)p.k;
-    check_cublas(cublasSgemm(cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, p.b, n, p.a, k, &zero, p.c, n));
+    check_cublas(cublasSgemm(cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, n, a, k, &zero, c, n));
 }
 
 // The shape that opens a case's name: "512" or "3001x2999x4097".
@@ -17,29 +16,15 @@ static inline Size shape_in(const char *name) {
     return size;
 }
 
-// Runs one side, checks it, and returns its error in norm.
-template <class Multiply>
-static double checked_error(const char *name, const char *who, Product *product, Multiply multiply) {
-    double error = 0;
-    poison_product(product);
-    multiply();
-    fetch_product(product);
-    require_right(name, who, check_product(product, product->host.m, float32_bound(product), &error));
-    return error;
-}
-
-template <class Ours>
-static void race_sgemm(const char *lesson, const char *name, const Rung *rung, Size size, Ours ours) {
-    Options options = {};
-    options.data = strstr(name, "wide") ? WIDE : UNIFORM;
-    Product product = open_product(size, &options);
-    auto mine = [&] { ours(product.device); };
-    auto theirs = [&] { multiply_with_cublas(product.device); };
-    double our_error = checked_error(name, rung->name, &product, mine);
-    double their_error = checked_error(name, "cuBLAS", &product, theirs);
+// Checks both sides, prints their errors in norm, and races them. check(ours, &error) runs our side or the peer, and judges it.
+template <class Check, class Ours, class Peer>
+static void race_products(const char *lesson, const char *name, const char *peer_name, const char *rung, Check check,
+                          Ours ours, Peer peer) {
+    double our_error = 0, their_error = 0;
+    require_right(name, rung, check(true, &our_error));
+    require_right(name, peer_name, check(false, &their_error));
     fprintf(stderr, "%s,%s: error in norm %.2e, cuBLAS's %.2e\n", lesson, name, our_error, their_error);
-    race(lesson, name, "cublasSgemm", rung, ON_DEVICE, mine, theirs);
-    free_product(&product);
+    race(lesson, name, peer_name, rung, ON_DEVICE, ours, peer);
 }
 
 // From a thousand multiply-adds to 2^41. Every third shape is roughly a cube; in the others each side varies up to a

@@ -12,6 +12,8 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "../../control_group.h"
+
 enum { SIGNAL_STACK_BYTES = 256 << 10, HUGE_PAGE = 2 << 20, ANONYMOUS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 
 // The machine
@@ -23,12 +25,7 @@ size_t cpu_machine_cores(void) {
 
 size_t cpu_machine_memory(void) {
     size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    FILE *container_limit = fopen("/sys/fs/cgroup/memory.max", "r");
-    if (!container_limit) return bytes;
-    char text[32];
-    size_t limit = fgets(text, sizeof text, container_limit) ? strtoull(text, NULL, 10) : 0;  // "max" gives 0
-    fclose(container_limit);
-    return limit ? smaller(bytes, limit) : bytes;
+    return (size_t)fmin((double)bytes, control_group_limit());
 }
 
 size_t cpu_address_limit(void) {

@@ -1,6 +1,7 @@
 // Estimates each launch as it ends, adds the launches up by kernel, and has them printed when the program ends.
 #include <errno.h>
 
+#include "../../csv.h"
 #include "estimate.h"
 
 static LIST(struct kernel_total) totals;  // in the order that they first ran
@@ -53,7 +54,7 @@ static void write_csv(const char *path) {
     if (!out) cpu_die("CUDA_CPU_ESTIMATES: cannot write %s: %s.", path, strerror(errno));
     fputs("kernel,launches,us,limit\n", out);
     FOR_EACH(total, totals) {
-        cpu_write_field(out, total->kernel->name);
+        print_csv_text(out, total->kernel->name, ',');
         fprintf(out, "%zu,%.2f,%s\n", total->launches, total->us, cpu_limit_names[cpu_nearest_limit(total->limits)]);
     }
     if (fclose(out) != 0) cpu_die("CUDA_CPU_ESTIMATES: cannot write %s: %s.", path, strerror(errno));

@@ -1,6 +1,7 @@
 // Adds up the requests by kernel and source line, and writes them as CSV if CUDA_CPU_COUNTS asks for that.
 #include <errno.h>
 
+#include "../../csv.h"
 #include "profile.h"
 
 struct counter {
@@ -99,19 +100,6 @@ size_t cpu_count_by_line(const struct row **result) {
     return count;
 }
 
-void cpu_write_field(FILE *out, const char *text) {
-    if (!strpbrk(text, ",\"\n")) {
-        fprintf(out, "%s,", text);
-        return;
-    }
-    fputc('"', out);
-    for (; *text; text++) {
-        if (*text == '"') fputc('"', out);
-        fputc(*text, out);
-    }
-    fputs("\",", out);
-}
-
 static void write_csv(int *status) {
     (void)status;
     const char *path = getenv("CUDA_CPU_COUNTS");
@@ -121,8 +109,8 @@ static void write_csv(int *status) {
     fputs("kernel,file,line,space,access,requests,cost,ideal\n", out);
     const struct row *row;
     for (size_t count = cpu_count_by_line(&row); count--; row++) {
-        cpu_write_field(out, row->kernel->name);
-        cpu_write_field(out, row->file);
+        print_csv_text(out, row->kernel->name, ',');
+        print_csv_text(out, row->file, ',');
         fprintf(out, "%d,%s,%s,%.0f,%.0f,%.0f\n", row->line, space_name(row->space), access_name(row->kind),
                 row->requests, row->cost, row->ideal);
     }

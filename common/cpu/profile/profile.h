@@ -49,7 +49,6 @@ static inline const char *access_name(enum access_kind kind) {
 }
 void cpu_print_lines(const struct cuda_cpu_kernel *kernel);
 const char *cpu_short_place(struct source_line where);  // "main.cu:30", until the next call
-void cpu_write_field(FILE *out, const char *text);      // of a CSV row, with its comma
 
 // One instruction of one kernel, in one kind of memory. It begins whatever is kept for each.
 struct source {

@@ -18,14 +18,19 @@ static void multiply_on_cpu(float *c, const float *a, const float *b, size_t m, 
 
 enum { SIDE = 32 };
 
+// A column's floats lie n apart.
+__device__ float row_times_column(const float *row, const float *column, size_t n, size_t k) {
+    float sum = 0;
+#pragma unroll 8  // write eight turns of the loop as one, so that their loads can wait together
+    for (size_t i = 0; i < k; i++) sum += row[i] * column[i * n];
+    return sum;
+}
+
 // A warp is 32 threads along x, so here it reads from 32 different rows of A.
 __global__ void naive(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
     size_t row = (size_t)blockIdx.y * SIDE + threadIdx.x;
     size_t column = (size_t)blockIdx.x * SIDE + threadIdx.y;
-    if (row >= m || column >= n) return;
-    float sum = 0;
-    for (size_t i = 0; i < k; i++) sum += a[row * k + i] * b[i * n + column];
-    c[row * n + column] = sum;
+    if (row < m && column < n) c[row * n + column] = row_times_column(&a[row * k], &b[column], n, k);
 }
 
 static void launch_naive(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
@@ -38,10 +43,7 @@ static void launch_naive(float *c, const float *a, const float *b, size_t m, siz
 __global__ void coalesced(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
     size_t row = (size_t)blockIdx.y * SIDE + threadIdx.y;
     size_t column = (size_t)blockIdx.x * SIDE + threadIdx.x;
-    if (row >= m || column >= n) return;
-    float sum = 0;
-    for (size_t i = 0; i < k; i++) sum += a[row * k + i] * b[i * n + column];
-    c[row * n + column] = sum;
+    if (row < m && column < n) c[row * n + column] = row_times_column(&a[row * k], &b[column], n, k);
 }
 
 static void launch_coalesced(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
@@ -86,7 +88,7 @@ enum { BLOCKS_AN_SM = 3 };  // __launch_bounds__ lets the compiler use as many r
 
 // 8 floats of A and 8 of B, read from shared memory, feed 64 multiply-adds.
 __device__ void add_products(float sums[EACH][EACH], const float *from_a, const float *from_b) {
-#pragma unroll  // a register has no address, so every index into sums must be known to the compiler
+#pragma unroll  // all the turns: a register has no address, so every index into sums must be known to the compiler
     for (int r = 0; r < EACH; r++) {
         for (int s = 0; s < EACH; s++) sums[r][s] += from_a[r] * from_b[s];
     }
@@ -145,40 +147,44 @@ typedef struct {
     float4 a[A_FOURS], b[B_FOURS];
 } Loaded;
 
-// `column` is a multiple of 4. A float4 must start at a multiple of 16 bytes, so `columns` has to be one too.
-__device__ float4 four_or_zeros(const float *matrix, size_t rows, size_t columns, size_t row, size_t column) {
-    if (columns % 4 == 0 && row < rows && column < columns) return *(const float4 *)&matrix[row * columns + column];
-    float four[4];
-    for (int j = 0; j < 4; j++) four[j] = element_or_zero(matrix, rows, columns, row, column + j);
-    return make_float4(four[0], four[1], four[2], four[3]);
+// The block moves a tile a few whole rows at a time. In its turn number `turn`, a thread moves four floats from here on.
+__device__ int2 place_in_tile(int tile_width, int turn) {
+    unsigned first = (threadIdx.y * THREADS_X + threadIdx.x) * 4, rows_a_turn = THREADS * 4 / tile_width;
+    return make_int2(first % tile_width, first / tile_width + turn * rows_a_turn);  // x is the column, and y the row
 }
 
-// Counting a tile's floats row by row, this is the first of the four that a thread moves in its turn number `turn`.
-__device__ unsigned first_of_four(int turn) { return (turn * THREADS + threadIdx.y * THREADS_X + threadIdx.x) * 4; }
+// The tile starts at `corner`, and only `rows` x `columns` of it lie inside the matrix. A float4 must start at a
+// multiple of 16 bytes, so it serves only if the length of the matrix's rows is a multiple of 4.
+__device__ float4 four_or_zeros(const float *corner, size_t row_length, int rows, int columns, int2 place) {
+    const float *at = corner + place.y * row_length + place.x;
+    int inside = place.y < rows ? columns - place.x : 0;  // floats from `at` on
+    if (row_length % 4 == 0) return inside > 0 ? *(const float4 *)at : make_float4(0, 0, 0, 0);
+    return make_float4(inside > 0 ? at[0] : 0, inside > 1 ? at[1] : 0, inside > 2 ? at[2] : 0, inside > 3 ? at[3] : 0);
+}
 
 __device__ Loaded load_from_global(const float *a, const float *b, size_t m, size_t n, size_t k, size_t first_k) {
     size_t top = (size_t)blockIdx.y * TILE_M, left = (size_t)blockIdx.x * TILE_N;
+    int rows = smaller(m - top, TILE_M), columns = smaller(n - left, TILE_N);
+    int terms = first_k < k ? smaller(k - first_k, TILE_K) : 0;
     Loaded loaded;
     for (int turn = 0; turn < A_FOURS; turn++) {
-        unsigned i = first_of_four(turn);
-        loaded.a[turn] = four_or_zeros(a, m, k, top + i / TILE_K, first_k + i % TILE_K);
+        loaded.a[turn] = four_or_zeros(&a[top * k + first_k], k, rows, terms, place_in_tile(TILE_K, turn));
     }
     for (int turn = 0; turn < B_FOURS; turn++) {
-        unsigned i = first_of_four(turn);
-        loaded.b[turn] = four_or_zeros(b, k, n, first_k + i / TILE_N, left + i % TILE_N);
+        loaded.b[turn] = four_or_zeros(&b[first_k * n + left], n, terms, columns, place_in_tile(TILE_N, turn));
     }
     return loaded;
 }
 
 __device__ void store_to_shared(Tiles *tiles, Loaded loaded) {
     for (int turn = 0; turn < A_FOURS; turn++) {
-        unsigned row = first_of_four(turn) / TILE_K, column = first_of_four(turn) % TILE_K;
+        int2 place = place_in_tile(TILE_K, turn);
         float four[4] = {loaded.a[turn].x, loaded.a[turn].y, loaded.a[turn].z, loaded.a[turn].w};
-        for (int j = 0; j < 4; j++) tiles->a[column + j][row] = four[j];
+        for (int j = 0; j < 4; j++) tiles->a[place.x + j][place.y] = four[j];
     }
     for (int turn = 0; turn < B_FOURS; turn++) {
-        unsigned row = first_of_four(turn) / TILE_N, column = first_of_four(turn) % TILE_N;
-        *(float4 *)&tiles->b[row][column] = loaded.b[turn];
+        int2 place = place_in_tile(TILE_N, turn);
+        *(float4 *)&tiles->b[place.y][place.x] = loaded.b[turn];
     }
 }
 
@@ -242,14 +248,13 @@ __device__ void multiply_slice(float *c, const float *a, const float *b, size_t 
     int now = 0;
     store_to_shared(&tiles[now], load_from_global(a, b, m, n, k, begin_k));
     __syncthreads();
-    for (size_t next_k = begin_k + TILE_K; next_k < end_k; next_k += TILE_K) {
-        Loaded next = load_from_global(a, b, m, n, k, next_k);  // this only starts the loads
+    for (size_t first_k = begin_k; first_k < end_k; first_k += TILE_K) {
+        Loaded next = load_from_global(a, b, m, n, k, first_k + TILE_K);  // this only starts the loads
         multiply_tiles(sums, &tiles[now]);
         now = 1 - now;
         store_to_shared(&tiles[now], next);  // this waits for them
         __syncthreads();
     }
-    multiply_tiles(sums, &tiles[now]);
     store_sums(c, m, n, sums);
 }
 

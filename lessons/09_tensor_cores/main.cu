@@ -143,17 +143,33 @@ static double rounded_to(int bits, double x) {
     return ldexp(rint(ldexp(fraction, bits)), exponent - bits);
 }
 
-static void show_formats(void) {
-    static const struct {
-        const char *name;
-        int bytes, bits, largest_exponent;
-    } formats[] = {{"float", 4, 24, 127}, {"TF32", 4, 11, 127}, {"half", 2, 11, 15}, {"bfloat16", 2, 8, 127}};
-    puts("format    bytes  significant bits    largest  pi becomes");
-    for (size_t f = 0; f < COUNT(formats); f++) {
-        double largest = ldexp(2 - ldexp(1, 1 - formats[f].bits), formats[f].largest_exponent);
-        printf("%-9s %5d %17d %10.5g  %.7f\n", formats[f].name, formats[f].bytes, formats[f].bits, largest,
-               rounded_to(formats[f].bits, M_PI));
+// The error in norm of many random dot products, if their inputs are rounded and all else is exact.
+static double error_of_products(int bits) {
+    double squared_errors = 0, squared_sums = 0;
+    for (int product = 0; product < 1000; product++) {
+        double exact = 0, rounded = 0;
+        for (int i = 100 * product; i < 100 * (product + 1); i++) {
+            double a = random_number(1, i), b = random_number(2, i);
+            exact += a * b;
+            rounded += rounded_to(bits, a) * rounded_to(bits, b);
+        }
+        squared_errors += (rounded - exact) * (rounded - exact);
+        squared_sums += exact * exact;
     }
+    return sqrt(squared_errors / squared_sums);
+}
+
+static void show_format(const char *name, int bytes, int bits, int largest_exponent) {
+    double largest = ldexp(2 - ldexp(1, 1 - bits), largest_exponent);
+    printf("%-9s %5d %17d %11.5g %13.8f %19.1e\n", name, bytes, bits, largest, rounded_to(bits, 1.0 / 3), error_of_products(bits));
+}
+
+static void show_formats(void) {
+    puts("format    bytes  significant bits     largest   1/3 becomes  error of a product");
+    show_format("float", 4, 24, 127);
+    show_format("TF32", 4, 11, 127);
+    show_format("half", 2, 11, 15);
+    show_format("bfloat16", 2, 8, 127);
     putchar('\n');
 }
 

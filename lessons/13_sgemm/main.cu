@@ -16,9 +16,11 @@ typedef struct {
 } Matrices;
 
 // What a product may use beside its matrices.
+enum { WMMA, WGMMA };
 typedef struct {
     float *scratch;  // device memory
     size_t scratch_bytes, sms;
+    bool has[2];  // whether this build has each kind of tensor-core instruction, for the GPU at hand
 } Workspace;
 
 // C's tiles are numbered row by row, so that a 1-D grid can cover them: its x goes to 2^31, where y stops at 65535.
@@ -148,7 +150,7 @@ __device__ void add_up_terms(Shared<S> *shared, Inputs in, Matrices p) {
     int x = threadIdx.x % S::THREADS_X, y = threadIdx.x / S::THREADS_X % S::THREADS_Y;
     int group = S::GROUPS == 1 ? 0 : threadIdx.x / (S::THREADS_X * S::THREADS_Y);
     // Moving costs as much as four terms. Where arithmetic sets the time and k is long, it is done less often.
-    int terms_a_move = SUMS >= 32 && in.terms >= 1024 ? 128 : 32;
+    int terms_a_move = SUMS < 32 ? 32 : (int)smaller(larger(in.terms / 16, 32), 256);
 
     float next_a[S::A_FLOATS], next_b[S::B_FLOATS], sums[SUMS] = {}, totals[SUMS] = {};
     load_next_tiles<S>(next_a, next_b, &in, p);
@@ -158,7 +160,7 @@ __device__ void add_up_terms(Shared<S> *shared, Inputs in, Matrices p) {
     for (int now = 0; more;) {
         for (int terms = 0; more && terms < terms_a_move; terms += TERMS_A_STEP) {
             more = in.terms > 0;
-            if (more) load_next_tiles<S>(next_a, next_b, &in, p);
+            load_next_tiles<S>(next_a, next_b, &in, p);  // after the last step, zeros
 #pragma unroll
             for (int term = 0; term < TERMS_A_STEP; term++) {
                 int i = term * S::GROUPS + group;
@@ -274,11 +276,7 @@ __global__ void add_slices(Matrices p, const float *partials, unsigned slices) {
 }
 
 template <class S>
-static void launch_slices(Matrices p, Workspace work, size_t slices) {
-    enum { MOST_SLICES = 2048 };  // times 32 groups, that is HEADROOM
-    size_t room = work.scratch_bytes / sizeof(float) / (p.m * p.n);
-    slices = larger(1, smaller(slices, smaller(room, MOST_SLICES)));
-    size_t slice_length = blocks_for(p.k, slices * S::K) * S::K;
+static void launch_shape(Matrices p, Workspace work, size_t slice_length) {
     dim3 grid(count_tiles(p, S::M, S::N), blocks_for(p.k, slice_length));
     multiply_float32<S><<<grid, S::THREADS>>>(p, grid.y > 1 ? work.scratch : p.c, slice_length);
     CHECK(cudaGetLastError());
@@ -289,16 +287,84 @@ static void launch_slices(Matrices p, Workspace work, size_t slices) {
     CHECK(cudaGetLastError());
 }
 
-//@FIT
+// ---- Fitting the kernel to the shape
+
+//            M    N   K  EACH  GROUPS  RESIDENT  WIDTH
 typedef Shape<64, 128, 16, 8, 8, 1, 2, 4> LargeAligned;
 typedef Shape<64, 128, 16, 8, 8, 1, 2, 1> Large;
-typedef Shape<32, 32, 64, 4, 4, 4, 2, 1> Small;
-typedef Shape<16, 16, 64, 2, 2, 4, 2, 1> Tiny;
+typedef Shape<64, 64, 16, 8, 4, 1, 3, 1> Medium;
+typedef Shape<32, 32, 32, 4, 4, 2, 4, 1> Small;
+typedef Shape<16, 16, 64, 4, 4, 8, 4, 1> Tiny;
 
+typedef struct {
+    void (*launch)(Matrices p, Workspace work, size_t slice_length);
+    int m, n, k, resident, width;
+    double step_us;  // how long one step of one block keeps an H100's SM busy
+} Candidate;
+
+template <class S>
+static Candidate candidate(double step_us) {
+    return Candidate{launch_shape<S>, S::M, S::N, S::K, S::RESIDENT, S::WIDTH, step_us};
+}
+
+static const Candidate candidates[] = {
+    candidate<LargeAligned>(0.76),
+    candidate<Large>(0.81),
+    candidate<Medium>(0.46),
+    candidate<Small>(0.33),
+    candidate<Tiny>(0.25),
+    candidate<Shape<4, 4, 128, 2, 2, 32, 7, 1>>(0.12),  // all but a dot product
+    candidate<Shape<32, 64, 8, 4, 4, 1, 6, 1>>(0.16),   // a short k
+    candidate<Shape<128, 32, 16, 8, 4, 1, 3, 1>>(0.50),  // few columns
+    candidate<Shape<64, 8, 32, 2, 4, 2, 6, 1>>(0.25),
+    candidate<Shape<32, 128, 32, 8, 8, 2, 2, 1>>(0.87),  // few rows
+    candidate<Shape<8, 64, 32, 4, 2, 2, 6, 1>>(0.25),
+    candidate<Shape<4, 32, 64, 4, 1, 4, 6, 1>>(0.22),
+};
+
+// Only then does every row of A and of B start at a multiple of 16 bytes.
 static bool is_aligned(Matrices p) { return p.n % 4 == 0 && p.k % 4 == 0; }
 
-static void multiply_fitted(Matrices p, Workspace work) { launch_slices<Small>(p, work, 1); }
-//@END
+// A guess at the time, good enough to choose by. The constants were fitted to 380 random shapes on an H100.
+static double guess_float32_us(Matrices p, const Candidate *shape, size_t slice_length, size_t sms) {
+    size_t slices = blocks_for(p.k, slice_length), steps = slice_length / shape->k + 1;  // and the epilogue
+    size_t blocks_an_sm = blocks_for(count_tiles(p, shape->m, shape->n) * slices, sms);
+    double working = blocks_an_sm * shape->step_us;
+    double waiting = blocks_for(blocks_an_sm, shape->resident) * fmax(shape->step_us, 0.25);
+    double adding = slices > 1 ? 3.4 + 1.2e-6 * slices * p.m * p.n : 0;
+    return 2.5 + steps * sqrt(working * working + waiting * waiting) + adding;
+}
+
+typedef struct {
+    const Candidate *shape;
+    size_t slice_length;
+    double us;
+} Choice;
+
+// Tries each shape with k whole, and then in slices enough to fill half the GPU, all of it, and all of it twice.
+static Choice choose_shape(Matrices p, Workspace work) {
+    enum { MOST_SLICES = 2048 };  // times 32 groups, that is HEADROOM
+    size_t room = smaller(work.scratch_bytes / sizeof(float) / (p.m * p.n), MOST_SLICES);
+    Choice best = {NULL, 0, INFINITY};
+    for (const Candidate *shape = candidates; shape < candidates + COUNT(candidates); shape++) {
+        if (shape->width == 4 && !is_aligned(p)) continue;
+        size_t tiles = count_tiles(p, shape->m, shape->n), most_slices = smaller(room, p.k / (2 * shape->k)), tried = 0;
+        for (size_t halves = 0; halves <= 4; halves = larger(1, 2 * halves)) {
+            size_t slices = larger(1, smaller(halves * shape->resident * work.sms / (2 * tiles), most_slices));
+            if (slices == tried) continue;
+            tried = slices;
+            size_t slice_length = blocks_for(p.k, slices * shape->k) * shape->k;
+            double us = guess_float32_us(p, shape, slice_length, work.sms);
+            if (us < best.us) best = Choice{shape, slice_length, us};
+        }
+    }
+    return best;
+}
+
+static void multiply_fitted(Matrices p, Workspace work) {
+    Choice choice = choose_shape(p, work);
+    choice.shape->launch(p, work, choice.slice_length);
+}
 
 // ======== Part 2: the tensor cores ========
 //
@@ -315,8 +381,7 @@ static void multiply_fitted(Matrices p, Workspace work) { launch_slices<Small>(p
 #else
 #define HAS_WGMMA 0
 #endif
-enum { WMMA, WGMMA };
-__device__ int built_with[] = {HAS_WMMA, HAS_WGMMA};
+__device__ bool built_with[] = {HAS_WMMA, HAS_WGMMA};
 
 // A *line* is a row of A or a column of B: k floats. A *piece* is 8 neighbouring halves of one line, or 16 bytes.
 // Eight warps compute a tile of 128 x 128, and take k in steps of 64.
@@ -863,18 +928,20 @@ __device__ void add_slices_of_tile(const Plan &plan, Corner corner) {
     enum { ROWS_AT_ONCE = S::THREADS / S::N, EACH = S::M / ROWS_AT_ONCE };
     Matrices p = plan.p;
     size_t top = corner.top + threadIdx.x / S::N, column = corner.left + threadIdx.x % S::N;
-    if (column >= p.n) return;
+    if (top >= p.m || column >= p.n) return;
+    int rows = (int)smaller(p.m - top, S::M);
+    size_t first = top * p.n + column, apart = ROWS_AT_ONCE * p.n;
     float sums[EACH] = {};
-#pragma unroll(EACH == 1 ? 16 : EACH <= 4 ? 4 : 1)
+#pragma unroll(EACH < 32 ? 32 / EACH : 1)
     for (size_t slice = 0; slice < plan.slices; slice++) {
+        const float *from = plan.partials + slice * p.m * p.n + first;
 #pragma unroll
-        for (size_t i = 0, row = top; i < EACH; i++, row += ROWS_AT_ONCE) {
-            sums[i] += row < p.m ? plan.partials[(slice * p.m + row) * p.n + column] : 0;
-        }
+        for (int i = 0; i < EACH; i++, from += apart) sums[i] += i * ROWS_AT_ONCE < rows ? *from : 0;
     }
+    float *to = p.c + first;
 #pragma unroll
-    for (size_t i = 0, row = top; i < EACH; i++, row += ROWS_AT_ONCE) {
-        if (row < p.m) p.c[row * p.n + column] = sums[i];
+    for (int i = 0; i < EACH; i++, to += apart) {
+        if (i * ROWS_AT_ONCE < rows) *to = sums[i];
     }
 }
 
@@ -925,13 +992,19 @@ static Plan make_plan(Matrices p, Workspace work) {
     return plan;
 }
 
-// With a short k the split is less accurate than float32. With a thin C, most of each tile is padding and the long
-// input is packed only to be read once. And prepare counts along a line in an int.
+// With a short k the split is less accurate than float32. With a thin C, most of each tile would be padding. And
+// prepare counts along a line in an int.
 static bool suits_tensor_cores(const Plan *plan) {
     Matrices p = plan->p;
-    size_t narrow = smaller(p.m, p.n);
-    bool thin = narrow < 48 || (narrow <= TILE / 2 && larger(p.m, p.n) > TILE);
-    return p.k >= TILE_K && p.k <= GIB && !thin && plan->fits;
+    return p.k >= TILE_K && p.k <= GIB && smaller(p.m, p.n) >= 48 && plan->fits;
+}
+
+// Fitted as guess_float32_us was. A step takes nearly three times as long without wgmma.
+static double guess_split_us(const Plan *plan, size_t sms, bool on_hopper) {
+    double preparing = 0.03 * (plan->a.tiles + plan->b.tiles) * plan->steps;
+    double a_task = 3.5 + (on_hopper ? 0.96 : 2.7) * blocks_for(plan->steps, plan->slices);
+    double adding = plan->slices > 1 ? 2.5e-6 * plan->slices * plan->p.m * plan->p.n : 0;
+    return 6 + preparing + blocks_for(count_tasks(*plan), sms) * a_task + adding;
 }
 
 // An `early` launch, which only Hopper and later have, lets the GPU set a kernel up while the one before is still
@@ -971,30 +1044,38 @@ static void multiply_split(Matrices p, Workspace work, bool on_hopper) {
     }
 
     // The largest tiles that keep the SMs busy.
-    if (2 * count_tiles(p, Large::M, Large::N) > work.sms && plan.slices == 1) {
-        return (is_aligned(p) ? launch_finish<LargeAligned> : launch_finish<Large>)(plan, work.sms, on_hopper);
+    void (*launch_last)(Plan, size_t, bool) = launch_finish<Tiny>;
+    if (count_tiles(p, Small::M, Small::N) >= work.sms) launch_last = launch_finish<Small>;
+    if (count_tiles(p, Medium::M, Medium::N) >= work.sms) launch_last = launch_finish<Medium>;
+    if (count_tiles(p, Large::M, Large::N) >= 2 * work.sms) {
+        launch_last = is_aligned(p) ? launch_finish<LargeAligned> : launch_finish<Large>;
     }
-    if (count_tiles(p, Small::M, Small::N) >= work.sms) return launch_finish<Small>(plan, work.sms, on_hopper);
-    launch_finish<Tiny>(plan, work.sms, on_hopper);
+    launch_last(plan, work.sms, on_hopper);
 }
 
 static void multiply_with_wmma(Matrices p, Workspace work) { multiply_split(p, work, false); }
 static void multiply_with_wgmma(Matrices p, Workspace work) { multiply_split(p, work, true); }
 
-// Whether this build has an instruction, for the GPU at hand.
-static bool is_built(int instruction) {
-    int built[COUNT(built_with)];
-    CHECK(cudaMemcpyFromSymbol(built, built_with, sizeof built));
-    return built[instruction];
+// The function to call: it takes whichever way should be faster.
+static void sgemm(Matrices p, Workspace work) {
+    Plan plan = make_plan(p, work);
+    Choice choice = choose_shape(p, work);
+    bool may_split = work.has[WMMA] && suits_tensor_cores(&plan);
+    if (may_split && guess_split_us(&plan, work.sms, work.has[WGMMA]) < choice.us) {
+        multiply_split(p, work, work.has[WGMMA]);
+    } else {
+        choice.shape->launch(p, work, choice.slice_length);
+    }
 }
 
 static Workspace open_workspace(Size size, size_t sms) {
-    if (is_built(WGMMA)) {  // more than 48 KiB of shared memory must be asked for
+    Workspace work = {NULL, (size_t)scratch_bytes_for(size), sms};
+    CHECK(cudaMalloc(&work.scratch, work.scratch_bytes));
+    CHECK(cudaMemcpyFromSymbol(work.has, built_with, sizeof work.has));
+    if (work.has[WGMMA]) {  // more than 48 KiB of shared memory must be asked for
         int bytes = STAGES * sizeof(Stage);
         CHECK(cudaFuncSetAttribute(multiply_wgmma, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
     }
-    Workspace work = {NULL, (size_t)scratch_bytes_for(size), sms};
-    CHECK(cudaMalloc(&work.scratch, work.scratch_bytes));
     return work;
 }
 
@@ -1009,12 +1090,13 @@ static const Rung rungs[] = {
     {"fitted", multiply_fitted},
     {"split-wmma", multiply_with_wmma},
     {"split-wgmma", multiply_with_wgmma},
+    {"best", sgemm},
 };
 
 // Why this build or GPU cannot run the rung; an empty text if it can.
-static Text obstacle(const Rung *rung, const Gpu *gpu) {
-    if (rung->multiply == multiply_with_wmma && !is_built(WMMA)) return without_tensor_cores(gpu);
-    if (rung->multiply != multiply_with_wgmma || is_built(WGMMA)) return Text{""};
+static Text obstacle(const Rung *rung, Workspace work, const Gpu *gpu) {
+    if (rung->multiply == multiply_with_wmma && !work.has[WMMA]) return without_tensor_cores(gpu);
+    if (rung->multiply != multiply_with_wgmma || work.has[WGMMA]) return Text{""};
     if (ON_CPU) return Text{"it is written in PTX, which only a real Hopper GPU (H100, H200) runs"};
     if (gpu->architecture != 90) return Text{"needs a Hopper GPU (H100, H200), where make run builds it"};
     return Text{"not in this build; use make, or add -gencode=arch=compute_90a,code=sm_90a (CUDA 12 or later)"};
@@ -1123,7 +1205,7 @@ int main(int argc, char **argv) {
     Workspace work = open_workspace(run.size, sms_to_fit(&run));
     for (const Rung *rung = rungs; rung < rungs + COUNT(rungs); rung++) {
         if (!wanted(&run, rung->name)) continue;
-        Text why_not = obstacle(rung, &run.gpu);
+        Text why_not = obstacle(rung, work, &run.gpu);
         if (*why_not.text) {
             report_skipped(&run, rung->name, why_not.text);
             continue;

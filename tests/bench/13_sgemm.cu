@@ -3,7 +3,7 @@
 #include "../../lessons/13_sgemm/main.cu"
 #undef main
 
-// Built without any flags, this races the one case that is about such a build. Otherwise it races the best rung.
+// Built without any flags, this races the one case that is about such a build.
 #ifdef BUILT_WITHOUT_FLAGS
 static const char *const cases[] = {"4096 no flags", NULL};
 static Text (*const sweep)(int) = NULL;
@@ -26,8 +26,7 @@ static int data_in(const char *name) {
 static void run_case(const char *name, const Gpu *gpu) {
     Size size = shape_in(name);
     if (!has_room(name, need(size), gpu)) return;
-    const Rung *rung = &rungs[COUNT(rungs) - 1];
-    while (*obstacle(rung, gpu).text) rung--;
+    const Rung *rung = rung_named(rungs, "best");
     Rung peer = {"cublasSgemm", [](Matrices p, Workspace) { multiply_with_cublas(p.c, p.a, p.b, p.m, p.n, p.k); }};
     Product product = make_product(size, data_in(name));
     Matrices p = upload(&product);

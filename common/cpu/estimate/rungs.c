@@ -23,7 +23,8 @@ static void place(struct timeline *timeline, enum engine engine, const struct op
     timeline->end = fmax(timeline->end, *stream);
 }
 
-// The host's ordinary memory goes through a buffer, at a speed that depends on the host.
+// The host's ordinary memory goes through a buffer, at a speed that depends on the host. A copy into it is
+// waited for.
 static void time_copy(const struct copy *copy) {
     const struct region *to = cpu_find_region(copy->to), *from = copy->from ? cpu_find_region(copy->from) : to;
     double bytes = (double)copy->width * (double)copy->height;
@@ -31,7 +32,7 @@ static void time_copy(const struct copy *copy) {
     double us =
         engine != SMS ? bytes / LINK_BYTES_A_US : bytes / WRITE_BYTES_A_US + (copy->from ? bytes / READ_BYTES_A_US : 0);
     depends_on_host |= (!to || !from) && bytes > SMALL_COPY;
-    place(&as_it_is, engine, &copy->operation, us + LAUNCH_US);
+    place(&as_it_is, engine, &copy->operation, us + (to ? LAUNCH_US : ROUND_TRIP_US));
     place(&when_full, engine, &copy->operation, bytes > SMALL_COPY || (engine != SMS && to && from) ? us : 0);
 }
 

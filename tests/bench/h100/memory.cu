@@ -49,6 +49,10 @@ static void measure_link(float *device) {
         CHECK(cudaFreeHost(host));
     }
     print_constant("LINK_BYTES_A_US", BYTES / best);
+
+    // A copy into the host's ordinary memory returns only when it is done, however little it moves.
+    double answer;
+    print_constant("ROUND_TRIP_US", microseconds([&] { CHECK(cudaMemcpy(&answer, device, sizeof answer, cudaMemcpyDefault)); }));
 }
 
 int main(void) {

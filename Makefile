@@ -11,8 +11,8 @@ include common/gpu.mk
 include common/cpu/rules.mk
 include common/file.mk
 include tests/rules.mk
-include docs/exercises/rules.mk
-include docs/results/rules.mk
+include common/grading/rules.mk
+include common/report/rules.mk
 
 define HELP
 make run        build what is missing and run the lessons in order, on the CPU if no GPU is usable

@@ -2,7 +2,7 @@
 # `make check mine.cu` for a second goal, and ignores a variable that no rule reads.
 
 # A command is whatever some makefile of ours lists after .PHONY.
-RULE_FILES := Makefile $(foreach folder,common lessons docs tests,$(wildcard $(folder)/*.mk $(folder)/*/*.mk))
+RULE_FILES := Makefile $(foreach folder,common tests,$(wildcard $(folder)/*.mk $(folder)/*/*.mk))
 COMMANDS := $(shell sed -n 's/^\.PHONY://p' $(RULE_FILES))
 LESSON_COMMANDS := all run check profile bench bench-sweep report help
 
@@ -18,7 +18,7 @@ GOALS_FOR_TESTS := test
 SETTINGS := ARGS BACKEND ARCH NVCC CCBIN LAUNCH NVCCFLAGS WORKBOOK BUILD CC CXX AR CPPFLAGS CXXFLAGS
 PASSED_ON := CUDA_% NVCC_% SLURM_% LD_% LC_% LANG HOME PATH TMPDIR SLOW_CACHE COURSE_SYSROOT
 
-EXERCISES := $(notdir $(patsubst %/starter.cu,%,$(wildcard */exercises/*/starter.cu)))
+EXERCISES := $(notdir $(patsubst %/starter.cu,%,$(wildcard lessons/exercises/*/starter.cu)))
 is_source = $(filter $(addprefix %.,$(SOURCE_SUFFIXES)),$(1))
 is_target = $(and $(filter $(BUILD)/%,$(1)),$(if $(call is_source,$(1))$(wildcard $(1)/.),,yes))
 

@@ -5,7 +5,7 @@
 #   install/array.sh --gather JOB
 # Give sbatch your site's -C, --partition or --account. Some sites spell --gres=gpu:1 as --gpus=1. Leave out --mem on DAS.
 #SBATCH --job-name=cuda-lessons
-#SBATCH --array=1-9
+#SBATCH --array=1-9,13
 #SBATCH --nodes=1
 #SBATCH --gres=gpu:1
 #SBATCH --time=15

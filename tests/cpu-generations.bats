@@ -188,7 +188,7 @@ CUDA
     cd course
     mkdir workbook
     { printf '#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 900\n#error not an H100\n#endif\n' &&
-        cat docs/exercises/query/solution.cu; } >workbook/query.cu
+        cat lessons/exercises/query/solution.cu; } >workbook/query.cu
     echo 'ARCH = sm_75' >config.mk
     ARCH=sm_80 run -0 make -s exercise NAME=query
     CUDA_CPU_SMS=many run -0 make -s exercise NAME=query ARCH=sm_86

@@ -84,8 +84,8 @@ faults_are_on() { [ "$(cut -d: -f1,2 <<<"$output")" = "$(printf "$PAGE:%s\n" "$@
 }
 
 @test "an exercise that its walkthrough only mentions is found" {
-    walkthrough '[`sum_rows`](../../docs/exercises/sum_rows/starter.cu) `make exercise NAME=sum`'
-    mkdir docs/exercises
-    printf '%s\n' '# a comment' 'sum_rows 05 write a task' 'sum 05 bug a task' >docs/exercises/list.txt
+    walkthrough '[`sum_rows`](../exercises/sum_rows/starter.cu) `make exercise NAME=sum`'
+    mkdir lessons/exercises
+    printf '%s\n' '# a comment' 'sum_rows 05 write a task' 'sum 05 bug a task' >lessons/exercises/list.txt
     [ "$(unlinked_exercises)" = "$PAGE does not link the exercise sum" ]
 }

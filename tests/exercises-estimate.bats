@@ -93,7 +93,7 @@ at_full_size() { printf '%s' "s/^#include.*/&\n#include <signal.h>/; s/^    dim3
     copy_course "$BATS_TEST_TMPDIR/course"
     # shellcheck disable=SC2034 # course_make reads the second
     ROOT=$BATS_TEST_TMPDIR/course MAKE_BUILD=build
-    solution=$ROOT/docs/exercises/coalesce/solution.cu
+    solution=$ROOT/lessons/exercises/coalesce/solution.cu
     fails_with coalesce 'times as long'
     echo 7 >"$ROOT/build/exercises/estimates/coalesce"
     fails_with coalesce 'solution +7000.0 us.*times as fast'

@@ -98,10 +98,10 @@ setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
     cd "$BATS_TEST_TMPDIR"
     # shellcheck disable=SC2016,SC2088 # as config.mk would hand them over
     for folder in '~/work' '$(HOME)/work'; do
-        EXERCISE_WORKBOOK=$folder run -2 "$EXERCISES/exercise.sh" hint
+        EXERCISE_WORKBOOK=$folder run -2 "$ROOT/common/grading/exercise.sh" hint
         [[ $output == *'full path'* && ! -e ${folder%/*} ]]
         mkdir -p "$folder"
-        EXERCISE_WORKBOOK=$folder run -0 "$EXERCISES/exercise.sh" hint
+        EXERCISE_WORKBOOK=$folder run -0 "$ROOT/common/grading/exercise.sh" hint
     done
 }
 

@@ -1,7 +1,7 @@
 # Grading answers from tests, always in a throwaway workbook. Call these as plain commands: inside `if`, `||`, `&&` or
 # `$(...)`, bash would let a failure in the middle of one go by.
 # shellcheck disable=SC2154 # bats' run sets status and output
-EXERCISES=$ROOT/docs/exercises
+EXERCISES=$ROOT/lessons/exercises
 
 exercise_names() { awk '!/^#/ { print $1 }' "$EXERCISES/list.txt"; }
 
@@ -56,7 +56,7 @@ has_state() {
     [[ $'\n'$output =~ $'\n'$1\ +$2\  ]] || disappointed "$1 should be $2"
 }
 
-# record_as_solved NAME: writes the record that the README describes, without grading anything.
+# record_as_solved NAME: writes the record that docs/exercises.md describes, without grading anything.
 record_as_solved() {
     local sum
     sum=$(sha256sum <"$WORKBOOK/$1.cu")

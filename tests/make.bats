@@ -30,7 +30,7 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
 @test "with no usable GPU, make run says why once and runs every lesson in order on the CPU" {
     CUDA_VISIBLE_DEVICES='' run -0 --separate-stderr course_make run LAUNCH=
-    [ "$(sed -n 's/^== \([^:]*\):.*/\1/p' <<<"$output")" = "$(ls "$ROOT/lessons")" ]
+    [ "$(sed -n 's/^== \([^:]*\):.*/\1/p' <<<"$output")" = "$(cd "$ROOT/lessons" && printf '%s\n' [0-9]*)" ]
     [ "$(grep -c 'Running on the CPU' <<<"$stderr")" -eq 1 ]
 }
 
@@ -125,8 +125,24 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [[ $output == *"no-such++ was not found"* ]]
 }
 
+@test "running, checking, profiling, grading and drawing need nothing in docs/" {
+    copy_course .
+    rm -r docs
+    export BACKEND=cpu NVCC=/no/nvcc
+    [[ $(make -s run LESSON=05 ARGS='--size 1K') == *float4* ]]
+    [[ $(make -s check LESSON=05 ARGS='--size 1K --rung float4' 2>&1) == *'0 errors'* ]]
+    [[ $(make -s profile LESSON=05 ARGS='--size 1K --rung float4' 2>&1) == *'Estimates for an H100'* ]]
+    [[ $(make -s hint NAME=query) == 'Hint 1 of'* ]]
+    mkdir workbook
+    make -s solution NAME=query >workbook/query.cu
+    [[ $(make -s exercise NAME=query) == *Solved.* ]]
+    need_program gnuplot
+    make -s report LESSON=05 ARGS='--size 1K'
+    grep -q float4 build/report/05_vecadd.svg
+}
+
 @test "each lesson holds exactly its three files" {
-    for folder in "$ROOT"/lessons/*; do [ "$(cd "$folder" && printf '%s\n' * | LC_ALL=C sort | xargs)" = 'Makefile README.md main.cu' ]; done
+    for folder in "$ROOT"/lessons/[0-9]*; do [ "$(cd "$folder" && printf '%s\n' * | LC_ALL=C sort | xargs)" = 'Makefile README.md main.cu' ]; done
 }
 
 run_tests() { env -i PATH="${PATH#"$BATS_LIBEXEC:"}" "$ROOT/tests/run.sh" "$BATS_ROOT/bin/bats" "$@"; }

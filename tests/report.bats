@@ -35,7 +35,7 @@ words() { sed -n 's|.*<text>\(<tspan[^>]*>\)\?\([^<]*\)<.*|\2|p' "$1" | sed 's/&
 # Runs make report into a build folder of its own, which borrows the built lessons.
 report() {
     mkdir -p build/cpu
-    ln -sf "$BUILD"/cpu/0?_* build/cpu
+    ln -sf "$BUILD"/cpu/[0-9]* build/cpu
     local keep=("$PWD"/build/cpu/*)
     MAKE_BUILD=$PWD/build course_make report BACKEND=cpu "${keep[@]/#/--assume-old=}" "$@"
 }

@@ -31,14 +31,14 @@ broken_links() {
 
 stale_listings() {
     local folder
-    for folder in lessons/*; do
+    for folder in lessons/[0-9]*; do
         parts "$folder/README.md" | awk -f "$DOCS_TOOLS/listings.awk" "$folder/main.cu" common/*.h listing=1 -
     done
 }
 
 missing_figures() {
     local folder
-    for folder in lessons/*; do
+    for folder in lessons/[0-9]*; do
         [[ $(texts image "$folder/README.md") == *docs/figures/* ]] || echo "$folder/README.md embeds no figure"
     done
 }
@@ -63,13 +63,13 @@ unknown_rungs() {
             grep -qFx -- "${BASH_REMATCH[1]}" <<<"$("${programs[0]}" --list)" ||
                 echo "$page:$line: lesson $number has no rung ${BASH_REMATCH[1]}"
         done
-    done < <(parts lessons/*/README.md | grep -e --rung)
+    done < <(parts lessons/[0-9]*/README.md | grep -e --rung)
 }
 
 unlinked_exercises() {
     local name number pages
     while read -r name number _; do
         pages=(lessons/"$number"*/README.md)
-        [[ $(texts link "${pages[0]}") == *"docs/exercises/$name/"* ]] || echo "${pages[0]} does not link the exercise $name"
-    done < <(grep -Ev '^(#|$)' docs/exercises/list.txt)
+        [[ $(texts link "${pages[0]}") == *"../exercises/$name/"* ]] || echo "${pages[0]} does not link the exercise $name"
+    done < <(grep -Ev '^(#|$)' lessons/exercises/list.txt)
 }

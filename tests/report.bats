@@ -27,7 +27,7 @@ device() {
         >data/01_device_query.csv
 }
 
-draw() { "$ROOT/docs/results/draw.sh" "$@"; }
+draw() { "$ROOT/common/report/draw.sh" "$@"; }
 
 # words CHART: its text, one piece a line.
 words() { sed -n 's|.*<text>\(<tspan[^>]*>\)\?\([^<]*\)<.*|\2|p' "$1" | sed 's/&lt;/</g; s/&amp;/\&/g'; }
@@ -57,8 +57,10 @@ report() {
     run -2 report LESSON=05 ARGS=--list
     [[ $output == *'printed no CSV'* ]]
     cmp before.csv build/report/05_vecadd.csv
-    run -2 report LESSON=02
-    [[ $output == *'03 and later'* ]]
+    run -2 report LESSON=01
+    [[ $output == *'no ladder to draw'* ]]
+    run -0 report LESSON=02
+    [[ $output == *'02_hello has no chart: its rungs have no rates'* && ! -e build/report/02_hello.svg ]]
 }
 
 @test "with no GPU, make report says so in two lines, and points to the page of a lesson that has no estimates" {
@@ -69,11 +71,10 @@ report() {
 
 @test "the CPU's charts draw h100_rate and never its own rate, whatever GPU lesson 01 last played" {
     device cpu '320 GB/s' '8141 GFLOP/s'
-    estimates 05_vecadd cpu,cpu,64,1,37,GB/s,,1,ok, good,cpu,64,1,2.5,GB/s,,1,ok,2400 poor,cpu,64,1,7.5,GB/s,,1,ok,120 \
-        bad,cpu,64,,,,,1,wrong,
+    estimates 05_vecadd cpu,cpu,1000,0.0004,30,GB/s,,1,ok, good,cpu,1000,0.004,3,GB/s,,1,ok,2400 \
+        poor,cpu,1000,0.002,6,GB/s,,1,ok,120 bad,cpu,1000,,,,,1,wrong,
     estimates 08_matmul tiles,cpu,60x60x60,1,3,GFLOP/s,,1,ok,9000
     estimates 09_tensor_cores half,cpu,6000x6000x6000,1,3,GFLOP/s,,1,ok,90000
-    numbers() { awk -f "$ROOT/docs/results/csv.awk" -f "$ROOT/docs/results/$1.awk" "${@:2}" | grep '"'; }
     [ "$(numbers ladder data/0[15]*.csv | cut -d ' ' -f 2,4- | xargs)" = \
         '0 cpu no estimate 2400 good 2400 120 poor 120 0 bad WRONG: not timed' ]
     # A small product stands for one of 4096.
@@ -112,8 +113,36 @@ report() {
     [ "$(make -s report DATA=mine)" = mine/07_histogram.svg ]
 }
 
+# numbers CHART CSV...: the rows that gnuplot is given.
+numbers() { awk -f "$ROOT/common/report/csv.awk" -f "$ROOT/common/report/$1.awk" "${@:2}" | grep '"'; }
+
+@test "whatever their names, rungs that the GPU's limit does not bind are grey, and stay off the roofline" {
+    device Card '1000 GB/s' '9000 GFLOP/s'
+    results 20_any one-core,Card,1000,0.012,1,GB/s,,1,ok all-cores,Card,1000,0.0012,10,GB/s,,1,ok \
+        kernel,Card,1000,0.002,6,GB/s,0.6,1,ok
+    [ "$(numbers ladder data/*.csv | cut -d ' ' -f 3 | xargs)" = 'host host gpu' ]
+    [ "$(numbers roofline data/*.csv | cut -d ' ' -f 1,2,6)" = '0.0833333 0.5 kernel"' ]
+}
+
+@test "percentages of another limit than float32's draw that limit, and mark tensor cores on the roofline" {
+    device Card '1000 GB/s' '9000 GFLOP/s'
+    results 20_any slow,Card,60x60x60,1,3000,GFLOP/s,4.6,1,ok quick,Card,60x60x60,1,30000,GFLOP/s,46.2,1,ok
+    results 21_other plain,Card,60x60x60,1,4500,GFLOP/s,50.0,1,ok past,Card,60x60x60,1,18000,GFLOP/s,200.0,1,ok
+    draw data
+    [[ $(words data/20_any.svg) == *'limit about 65000'* && $(words data/21_other.svg) == *'limit 9000'* ]]
+    [ "$(numbers roofline data/*.csv | cut -d ' ' -f 4 | xargs)" = 'tensor tensor gpu tensor' ]
+}
+
+@test "a long ladder is headed by its usual size, and all its labels fit on the roofline" {
+    device Card '1000 GB/s' '9000 GFLOP/s'
+    results 20_any rung-{1..30},Card,60x60x60,1,90,GFLOP/s,1.0,1,ok last,Card,6x6x6,1,90,GFLOP/s,1.0,1,ok
+    draw data
+    [[ $(words data/20_any.svg) == *'size 60x60x60, Card'* && $(words data/20_any.svg) == *'at size 6x6x6'* ]]
+    [ "$(words data/roofline.svg | grep -c '^20 ')" = 31 ]
+}
+
 @test "a tenth lesson is drawn too" {
-    results 10_sort radix,Card,64,1,600,GB/s,60.0,1,ok
+    results 10_sort radix,Card,600000000,1,600,GB/s,60.0,1,ok
     [ "$(draw data)" = data/10_sort.svg ]
 }
 
@@ -146,10 +175,11 @@ report() {
 
 @test "the roofline places each rung by its operations and bytes, and only under its own device's roof" {
     device Card '1000 GB/s' '9000 GFLOP/s'
-    results 05_vecadd a,Card,64,1,600,GB/s,60,1,ok b,Card,64,1,840,GB/s,84,1,ok
-    estimates 06_dot elsewhere,cpu,64,1,8,GB/s,,1,ok,3000
+    results 04_memcpy bytes,Card,420000000,1,840,GB/s,84,1,ok
+    results 05_vecadd a,Card,70000000,1.4,600,GB/s,60,1,ok b,Card,70000000,1,840,GB/s,84,1,ok
+    estimates 06_dot elsewhere,cpu,500000,1,8,GB/s,,1,ok,3000
     results 08_matmul cpu,Card,60x60x60,1,2,GFLOP/s,,1,ok tiles,Card,60x60x60,1,500,GFLOP/s,5.6,1,ok bad,Card,60x60x60,,,,,1,wrong
-    run -0 awk -f "$ROOT/docs/results/csv.awk" -f "$ROOT/docs/results/roofline.awk" data/*.csv
+    run -0 awk -f "$ROOT/common/report/csv.awk" -f "$ROOT/common/report/roofline.awk" data/*.csv
     [ "$(awk '/"/ { print $1, $2, $5, $6 }' <<<"$output")" = $'0.0833333 70 "05 b"\n10 500 "08 tiles"' ]
     draw data
     [[ $(words data/roofline.svg) == *'memory: 1000 GB/s'*'float32 cores: 9000 GFLOP/s'* ]]
@@ -209,7 +239,7 @@ report() {
     [[ $output == *'line 2: h100_rate is not a number'* ]]
     mkdir bin
     ln -s "$(type -P bash)" "$(type -P dirname)" bin
-    run -2 env PATH="$PWD/bin" "$ROOT/docs/results/draw.sh" data
+    run -2 env PATH="$PWD/bin" "$ROOT/common/report/draw.sh" data
     [[ $output == *'gnuplot, which was not found'*'apt install'* ]]
 }
 

@@ -1,7 +1,8 @@
-# What the charts share: reading the course's CSV, and writing text that gnuplot takes as text.
+# What the charts share: reading the course's CSV, and writing text that gnuplot takes as text. They know no lesson or
+# rung by name, and go only by the figures.
 #
-#   cell[ROW, COLUMN_NAME], rows     the results, from every file but lesson 01's
-#   gpu_name[1..gpus]                lesson 01's devices; property(NAME, PROPERTY) gives their figures
+#   cell[ROW, COLUMN_NAME], rows     the results, from every file but the one that lists the devices
+#   gpu_name[1..gpus]                that file's devices; property(NAME, PROPERTY) gives their figures
 #   rate_of(ROW)                     what to draw: a GPU's measured rate, or the CPU's estimate of an H100's
 
 function give_up(why) {
@@ -39,14 +40,31 @@ function keep_row(field,    i) {
 }
 
 # 0 if it is unknown.
-# Estimates are always an H100's, though the CPU may have been playing another GPU when lesson 01 last ran.
+# Estimates are always an H100's, though the CPU may have been playing another GPU when the devices were listed.
 function property(device, name) { return (device == "cpu" ? H100[name] : figure[device, name]) + 0 }
 
 # 0 if there is none. The CPU's own times are never drawn.
 function rate_of(row) { return cell[row, "status"] == "ok" ? cell[row, cell[row, "device"] == "cpu" ? "h100_rate" : "rate"] + 0 : 0 }
 function share_of_limit(row) { return cell[row, "device"] == "cpu" ? "" : cell[row, "percent_of_limit"] }
 
-function uses_tensor_cores(row) { return cell[row, "lesson"] ~ /tensor/ }
+function peak_of(row) {
+    return property(cell[row, "device"], cell[row, "unit"] == "GB/s" ? "peak memory bandwidth" : "peak float32 rate")
+}
+
+# Whether the row's percent_of_limit, which is rounded to a tenth, is taken of this limit.
+function is_share_of(row, limit,    error) {
+    error = limit ? 100 * rate_of(row) / limit - share_of_limit(row) : 100
+    return error < 0.1 && error > -0.1
+}
+
+# A row with no percent_of_limit, in a lesson whose others have one, waits for the host or for copies.
+function is_off_the_gpu(row,    other) {
+    if (share_of_limit(row) != "") return 0
+    for (other = 1; other <= rows; other++) {
+        if (cell[other, "lesson"] == cell[row, "lesson"] && share_of_limit(other) != "") return 1
+    }
+    return 0
+}
 
 function heading_text(text, device) { return text (device == "cpu" ? ": estimated, not measured" : "") }
 function device_text(device) { return device == "cpu" ? "run on the CPU; the rates are estimates for an H100 that is kept full" : device }

@@ -34,11 +34,13 @@ command -v gnuplot >/dev/null ||
 # awk would take a path such as a=b/file for an assignment.
 folder=${1%/}
 [[ $folder == /* ]] || folder=./$folder
-devices=("$folder"/01_*.csv)
-ladders=("$folder"/{0[3-9],[1-9][0-9]}_*.csv)
+devices=() ladders=()
+for csv in "$folder"/[0-9][0-9]_*.csv; do
+    if [[ $(head -n 1 -- "$csv") == device,* ]]; then devices+=("$csv"); else ladders+=("$csv"); fi
+done
 bench=${2:-$folder/bench.csv}
 [[ ${#ladders[@]} -gt 0 || -f $bench ]] ||
-    fail "'$1' holds no results. Save some there as 05_vecadd.csv and so on, with a lesson's --csv."
+    fail "'$1' holds no results. Save a lesson's --csv there, as NN_name.csv."
 
 for csv in "${ladders[@]}"; do chart ladder "$(basename -- "$csv" .csv)" "$csv"; done
 if ((${#ladders[@]} > 0)); then chart roofline roofline "${ladders[@]}"; fi

@@ -1,5 +1,5 @@
 # One bar for each rung. ladder.awk sets the variables.
-eval open(134 + 26 * rows, 140)
+eval open(134 + 26 * rows, margin)
 
 start = logarithmic ? 10.0 ** floor(log10(lowest / 1.5)) : 0
 if (logarithmic) { set logscale x }

@@ -1,5 +1,5 @@
 # Each rung under the limits of memory and of arithmetic. roofline.awk sets the variables; an unknown limit is 0.
-eval open(500, 104)
+eval open(134 + 366 * slots / 22, 104)
 
 set logscale xy
 set xrange [0.03 : rightmost * 40]

@@ -1,5 +1,5 @@
 # gnuplot -c chart.gp FOLDER: draws what score.sh has left there, estimated against measured, as SVG on stdout.
-load 'docs/results/style.gp'
+load 'common/report/style.gp'
 heading = 'Estimated against measured'
 subheading = 'one launch with a cold L2 on an NVIDIA H100 80GB HBM3; between the dashed lines is within a factor of 2'
 eval open(620, 80)

@@ -4,7 +4,7 @@ include common/settings.mk
 include common/request.mk
 
 # Before anything is written there, which gpu.mk does as it is read.
-CLAIM_BUILD := $(if $(filter-out clean help doctor,$(GOALS)),common/build_folder.sh claim $(call quote,$(BUILD)))
+CLAIM_BUILD := $(if $(filter-out clean help doctor new,$(GOALS)),common/build_folder.sh claim $(call quote,$(BUILD)))
 $(shell $(CLAIM_BUILD))
 
 include common/gpu.mk
@@ -19,6 +19,7 @@ make run        build what is missing and run the lessons in order, on the CPU i
 make all        only build
 make check      hunt for bugs: the CPU checker, or compute-sanitizer with BACKEND=gpu
 make profile    estimate each kernel's time on an H100, and what limits it; or Nsight Compute with BACKEND=gpu
+make new        write a short, whole CUDA program to start from: FILE=mine.cu
 make exercises  list the exercises, with your progress
 make exercise   start or grade one: NAME=transpose, or else the first that is unsolved
 make hint       show its next hint (make solution: a worked answer)
@@ -36,7 +37,7 @@ ARCH=sm_86      build for this GPU; on the CPU, play it NVCC=PATH       use this
 LAUNCH='srun'   start each program through this         CCBIN=g++-12    nvcc's host compiler
 endef
 
-.PHONY: all run check profile doctor dist clean help
+.PHONY: all run check profile new doctor dist clean help
 
 # $(call programs,KIND): the chosen lessons' programs, or FILE's. KIND is gpu, cpu, check or profile.
 programs = $(addprefix $(BUILD)/$(1)/,$(if $(FILE),file/program,$(CHOSEN)))
@@ -78,6 +79,9 @@ check: $(call needs,check)
 profile: $(call needs,profile)
 	@$(call run_chosen,profile,CUDA_CPU_PROFILE=1)
 endif
+
+new:
+	@root=$$PWD; cd "$${LESSON_FOLDER:-.}" && "$$root/common/new.sh" $(call quote,$(FILE_AS_GIVEN))
 
 doctor:
 	@install/doctor.sh

@@ -26,6 +26,8 @@ MEANT := $(call goal_among,run check profile) $(call assign,ARGS,$(if $(ARGS),$(
 KEPT := $(filter-out ARGS,$(KEPT)) FILE LESSON
 else ifneq ($(and $(UNKNOWN),$(TYPED_SUBJECTS)),)
 MEANT :=
+else ifneq ($(filter new,$(GOALS)),)
+MEANT := new $(call assign,FILE,$(if $(AS_LESSONS),mine,$(or $(WORDS:.cu=),mine)).cu)
 else ifneq ($(and $(AS_EXERCISE),$(filter $(GOALS_FOR_NAME),$(GOALS))$(if $(AS_LESSONS)$(AS_FILE),,only)),)
 MEANT := $(call goal_among,$(GOALS_FOR_NAME)) $(call assign,NAME,$(firstword $(AS_EXERCISE)))
 else ifneq ($(filter %.bats,$(WORDS)),)

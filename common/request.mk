@@ -4,12 +4,12 @@
 # A command is whatever some makefile of ours lists after .PHONY.
 RULE_FILES := Makefile $(foreach folder,common tests,$(wildcard $(folder)/*.mk $(folder)/*/*.mk))
 COMMANDS := $(shell sed -n 's/^\.PHONY://p' $(RULE_FILES))
-LESSON_COMMANDS := all run check profile bench bench-sweep report help
+LESSON_COMMANDS := all run check profile bench bench-sweep report new help
 
 # The variables that say what to work on, and the goals that heed each.
 SUBJECTS := FILE LESSON NAME DATA TESTS
-GOALS_FOR_FILE := all run check profile $(BUILD)/%
-GOALS_FOR_LESSON := $(filter-out help,$(LESSON_COMMANDS)) bench-file $(BUILD)/%
+GOALS_FOR_FILE := all run check profile new $(BUILD)/%
+GOALS_FOR_LESSON := $(filter-out new help,$(LESSON_COMMANDS)) bench-file $(BUILD)/%
 GOALS_FOR_NAME := exercise hint solution
 GOALS_FOR_DATA := report
 GOALS_FOR_TESTS := test
@@ -64,7 +64,7 @@ WORDS := $(FILE)
 else ifneq ($(NO_LESSON),)
 FAULT := there is no lesson '$(NO_LESSON)' among $(LESSONS)
 WORDS := $(LESSON)
-else ifneq ($(and $(FILE),$(if $(call path_is,-f,$(FILE)),,missing)),)
+else ifneq ($(and $(FILE),$(if $(filter new,$(GOALS))$(call path_is,-f,$(FILE)),,missing)),)
 FAULT := there is no file $(FILE)
 WORDS := $(if $(call is_source,$(FILE)),,$(FILE))
 else ifneq ($(TOP_ONLY),)
@@ -75,6 +75,7 @@ ifneq ($(FAULT),)
 include common/refusal.mk
 endif
 
+FILE_AS_GIVEN := $(FILE)
 ifneq ($(FILE),)
 override FILE := $(shell cd "$${LESSON_FOLDER:-.}" && realpath -sm -- $(call quote,$(FILE)))
 endif

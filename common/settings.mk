@@ -25,7 +25,7 @@ override ARGS := $(value ARGS)
 override BACKEND := $(strip $(BACKEND))
 export FILE NVCC CCBIN ARCH LAUNCH
 
-ifneq ($(filter clean,$(GOALS)),)
+ifneq ($(filter clean new,$(GOALS)),)
 .NOTPARALLEL:
 else ifeq ($(words $(GOALS))$(filter --jobserver%,$(shell echo "$$MAKEFLAGS")),1)
 # A few jobs at once, and no more: this may be a cluster's shared head node.

@@ -35,7 +35,7 @@ TIDY_CUDA = BUILD=$(BUILD) tests/lint/as_cpp.sh clang-tidy
 
 # Lessons and test programs: nvcc and the host compiler with warnings as errors, for its default GPU and for Hopper.
 # Then clang-tidy.
-LINT_CUDA := $(wildcard lessons/*/main.cu common/probe.cu tests/programs/*.cu tests/bench/[0-9]*.cu)
+LINT_CUDA := $(wildcard lessons/*/main.cu common/*.cu docs/examples/*/*.cu tests/programs/*.cu tests/bench/[0-9]*.cu)
 lint-cuda: $(LINT_CUDA:%=$(BUILD)/lint/%.ok) $(patsubst %,$(BUILD)/lint/%.ok,$(wildcard tests/bench/h100/*.cu) $(ESTIMATE_SOURCES))
 $(BUILD)/lint/tests/bench/h100/%: STRICT_NVCC += --extended-lambda
 $(BUILD)/lint/tests/estimates/%: STRICT_NVCC += -DTIMED

@@ -9,8 +9,8 @@ unset MAKEFLAGS MAKELEVEL MFLAGS FILE LESSON ARGS BACKEND LESSON_FOLDER
 bats=$1 first=() second=() alone=()
 for file in "${@:2}"; do
     case $(basename -- "$file" .bats) in
-    accuracy | break-it | clean | config | docs | doctor | examples | files | install | lessons | matrix-files | out | \
-        own-file | report | request | rungs | timer | toolchain | verify) second+=("$file") ;;
+    accuracy | break-it | clean | config | docs | doctor | examples | files | install | lessons | matrix-files | new | \
+        out | own-file | report | request | rungs | timer | toolchain | verify) second+=("$file") ;;
     gpu) alone+=("$file") ;; # it takes nearly all of the GPU's memory
     *) first+=("$file") ;;
     esac

@@ -53,27 +53,38 @@ EOF
     done
 }
 
+# Builds a copy of the example, outside the checkout.
 build_with_cmake() {
     need_program cmake
-    cmake -S "$ROOT/docs/examples/cmake" -B out -DCMAKE_CUDA_COMPILER="$(find_nvcc)" "$@" || return
+    cp -r "$ROOT/docs/examples/cmake" 'my project'
+    cmake -S 'my project' -B out -DCMAKE_CUDA_COMPILER="$(find_nvcc)" "$@" || return
     cmake --build out --verbose
 }
 
-@test "CMake example: builds the chosen lesson for the chosen GPU" {
+@test "CMake example: a copy builds with nothing from the checkout, and its program is right" {
     need_nvcc
     need_program cmake
-    run -0 build_with_cmake -DLESSON=02_hello -DCMAKE_CUDA_ARCHITECTURES=80
+    run -0 build_with_cmake -DCMAKE_CUDA_ARCHITECTURES=80
+    [[ -x out/mine && $output != *"$ROOT/"* && $output != *[Ww]arning* ]]
+    run -0 course_make check BACKEND=cpu FILE="$PWD/my project/main.cu"
+    [[ $output == *'7 squared is 49'* ]]
+}
+
+@test "CMake example: builds the chosen file for the chosen GPU" {
+    need_nvcc
+    need_program cmake
+    run -0 build_with_cmake -DSOURCE="$ROOT/lessons/02_hello/main.cu" -DCMAKE_CUDA_ARCHITECTURES=80
     [[ $output == *sm_80* && $output != *arch=native* && $output != *Warning* ]]
-    run -0 out/lesson --list
+    run -0 out/mine --list
     [[ $output == *hello* ]]
 }
 
-@test "CMake example: by default it builds vector add for this GPU, and its test passes" {
+@test "CMake example: by default it builds for this GPU, and its test passes" {
     need_gpu
     build_with_cmake -Werror=dev
     cd out
     run -0 ctest
-    [[ $output == *'05_vecadd'*Passed* ]]
+    [[ $output == *runs*Passed* ]]
 }
 
 # cell NUMBER: the notebook's code cell of that number, which is a shell script after its %%bash line.

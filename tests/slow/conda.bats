@@ -82,13 +82,13 @@ as_user() {
         bin=$(cached "${cmake/=/-}" conda_environment "$cmake")/bin
         for target in sm_80 native; do
             out=$BATS_TEST_TMPDIR/$cmake-$target
-            options=(-Werror=dev -DLESSON=02_hello)
+            options=(-Werror=dev -DSOURCE="$ROOT/lessons/02_hello/main.cu")
             [[ $target == native ]] || options+=(-DCMAKE_CUDA_ARCHITECTURES=80)
             "$bin/cmake" -S "$ROOT/docs/examples/cmake" -B "$out" "${options[@]}"
             run "$bin/cmake" --build "$out" --verbose
             exits 0
             says "$target"
-            "$out/lesson" --list
+            "$out/mine" --list
         done
     done
 }

@@ -1,25 +1,25 @@
-# Builds one lesson with CMake. README.md, beside this file, has the commands.
+# Builds one CUDA program with CMake. README.md, beside this file, has the commands.
 cmake_minimum_required(VERSION 3.17)
 
-project(lesson LANGUAGES CXX CUDA)
+project(mine LANGUAGES CXX CUDA)
 
-set(LESSON 05_vecadd CACHE STRING "The folder under lessons/ to build")
+set(SOURCE "${PROJECT_SOURCE_DIR}/main.cu" CACHE FILEPATH "The .cu file to build")
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release) # otherwise host code is not optimised
 endif()
 
-add_executable(lesson "${PROJECT_SOURCE_DIR}/../../../lessons/${LESSON}/main.cu")
-set_target_properties(lesson PROPERTIES CUDA_STANDARD 14 CUDA_STANDARD_REQUIRED ON)
+add_executable(mine "${SOURCE}")
+set_target_properties(mine PROPERTIES CUDA_STANDARD 14 CUDA_STANDARD_REQUIRED ON)
 
 # From CMake 3.24 on, all of this is the one line set(CMAKE_CUDA_ARCHITECTURES native), before project().
 if(NOT CMAKE_CUDA_ARCHITECTURES)
-    set_target_properties(lesson PROPERTIES CUDA_ARCHITECTURES OFF)
-    target_compile_options(lesson PRIVATE -arch=native)
+    set_target_properties(mine PROPERTIES CUDA_ARCHITECTURES OFF)
+    target_compile_options(mine PRIVATE -arch=native)
 elseif(CMAKE_VERSION VERSION_LESS 3.18)
     foreach(number IN LISTS CMAKE_CUDA_ARCHITECTURES)
-        target_compile_options(lesson PRIVATE "-gencode=arch=compute_${number},code=sm_${number}")
+        target_compile_options(mine PRIVATE "-gencode=arch=compute_${number},code=sm_${number}")
     endforeach()
 endif()
 
 enable_testing()
-add_test(NAME "${LESSON}" COMMAND lesson)
+add_test(NAME runs COMMAND mine)

@@ -30,9 +30,9 @@ setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
     answer_with query solution
     record_as_solved query
     NAME=LAPTOP-7 run ! learner exercise
-    [[ $output == "occupancy (lesson 01, write it)"*"An SM takes on blocks"*"Your copy is $WORKBOOK/occupancy.cu"* ]]
+    [[ $output == "sequence (lesson 02, write it)"*"Your first kernel"*"Your copy is $WORKBOOK/sequence.cu"* ]]
     has_state query solved
-    has_state occupancy started
+    has_state sequence started
 }
 
 @test "progress follows the file, which is never changed, and outlives make clean" {
@@ -50,6 +50,26 @@ setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
     learner solution NAME=query >"$BATS_TEST_TMPDIR/shown.cu"
     cmp "$BATS_TEST_TMPDIR/shown.cu" "$EXERCISES/query/solution.cu"
     cmp "$WORKBOOK/query.cu" "$BATS_TEST_TMPDIR/mine.cu"
+}
+
+@test "a stored workbook keeps its progress, and its includes of errors.h and timer.h" {
+    mkdir -p "$WORKBOOK/.progress"
+    cat >"$WORKBOOK/timer.cu" <<'END'
+#include "../common/errors.h"
+#include "../common/timer.h"
+double time_ms(void (*work)(void)) {
+    CHECK(cudaDeviceSynchronize());
+    double start = host_clock_ms();
+    work();
+    CHECK(cudaDeviceSynchronize());
+    return host_clock_ms() - start;
+}
+END
+    record_as_solved timer
+    echo 2 >"$WORKBOOK/.progress/timer.hints"
+    has_state timer solved
+    [[ $(learner hint NAME=timer) == *'Hint 3 of 3'* ]]
+    is_solved timer
 }
 
 @test "an empty file, a dangling link and a folder are left as they are" {

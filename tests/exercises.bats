@@ -15,16 +15,16 @@ solution_passes() {
 
 solution_passes_on_gpu() { with_nvcc solution_passes "$1" BACKEND=gpu; }
 
-@test "the list names every exercise's folder, and gives each lesson two or three, in order" {
+@test "the list names every exercise's folder, under lessons that exist, in order" {
     mapfile -t names < <(exercise_names)
-    folders=("$EXERCISES"/*/starter.cu) lessons=("$ROOT"/lessons/*)
+    folders=("$EXERCISES"/*/starter.cu) lessons=("$ROOT"/lessons/[0-9]*)
     [ "${#names[@]}" = "${#folders[@]}" ]
     for name in "${names[@]}"; do
         [ "$(awk -v RS= 'END { print NR }' "$EXERCISES/$name/hints.txt")" -ge 2 ]
         [ "$(wc -l <"$EXERCISES/$name/starter.cu")" -le 30 ]
     done
-    diff <(awk '!/^#/ { print $2 }' "$EXERCISES/list.txt" | uniq -c | awk '$1 == 2 || $1 == 3 { print $2 }') \
-        <(printf '%.2s\n' "${lessons[@]##*/}")
+    numbers=$(awk '!/^#/ { print $2 }' "$EXERCISES/list.txt" | uniq)
+    [ "$numbers" = "$(printf '%.2s\n' "${lessons[@]##*/}" | grep -Fx "$numbers")" ]
 }
 
 @test "every solution passes, and then there is nothing left to do" {

@@ -97,7 +97,7 @@ void try_large_shapes(void (*try_shape)(size_t rows, size_t columns));
 // Enough for several blocks of any sensible size, and more blocks of 256 than one thread should go through alone.
 enum { TIDY = 1 << 16 };
 
-void expect_kernel_work(size_t elements);  // in several blocks, whose threads each do about their share
+void expect_kernel_work(size_t elements);  // in several blocks, whose threads each do about equal parts
 void expect_few_atomics(size_t elements, const char *advice);
 void expect_no_lone_thread(const char *advice);  // that goes through a long run of values while the others wait
 void expect_few_repeated_loads(size_t elements, const char *advice);

@@ -58,7 +58,7 @@ void expect_kernel_work(size_t elements) {
     allow(LONE_ACCESSES, elements / ELEMENTS_FOR_EACH_LONE_ACCESS,
           "While one thread does this, the other 31 of its warp sit idle. Share the work among them.");
     allow(ACCESSES, elements * ACCESSES_FOR_EACH_ELEMENT,
-          "Each thread goes through far more than its share, so the same work is done many times over.");
+          "Each thread goes through far more than its part, so the same work is done many times over.");
     Tally accesses = tally_of(ACCESSES);
     if (accesses.in_busiest_block > MOST_FOR_ONE_BLOCK * accesses.total) {
         wrong("one block makes %zu of the %zu loads and stores. It runs on one SM, so share the work among many.",

@@ -11,7 +11,7 @@ static void try_shape(size_t rows, size_t columns) {
     hand_over();
     row_sums(sums->floats, matrix->halves, rows, columns);
     take_back();
-    double roundings = columns / 32.0 + 32;  // one lane's share of the row, and then the lanes' totals
+    double roundings = columns / 32.0 + 32;  // one lane's part of the row, and then the lanes' totals
     for (size_t first = 0; first < matrix->count; first += columns) {
         double sum = 0;
         for (size_t i = first; i < first + columns; i++) sum += given(matrix, i);

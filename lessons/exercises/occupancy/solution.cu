@@ -1,5 +1,5 @@
 // Each resource sets a limit, and the lowest wins. For a real kernel, cudaOccupancyMaxActiveBlocksPerMultiprocessor
-// does this sum, with registers too.
+// does this sum, with registers too. min comes with CUDA, for the host as for kernels.
 #include "../common/errors.h"
 
 int blocks_per_sm(const cudaDeviceProp *gpu, int threads, size_t shared_bytes) {

@@ -7,7 +7,7 @@
 enum { WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff;
 
-// Lanes swap values in pairs, so that every lane ends with the result, not only lane 0.
+// __shfl_xor_sync gives lane l the x of lane l ^ bit. Lanes thus swap in pairs, and all of them end with the result.
 __device__ float warp_maximum(float x) {
     for (int bit = WARP / 2; bit > 0; bit /= 2) x = fmaxf(x, __shfl_xor_sync(ALL_LANES, x, bit));
     return x;

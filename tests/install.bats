@@ -269,6 +269,24 @@ nodes() {
     [[ ! -e $STAND_IN/submitted && ! -e $CHECKOUT/config.mk ]]
 }
 
+@test "the job array has a task for each lesson, and array.sh leaves out the numbers that have none" {
+    tasks=" $(sed -n 's/^#SBATCH --array=//p' "$ROOT/install/lessons.sbatch" | tr , '\n' |
+        awk -F - '{ for (n = $1; n <= $NF; n++) printf "%02d ", n }')"
+    for folder in "$ROOT"/lessons/[0-9]*; do
+        name=${folder##*/}
+        [[ $tasks == *" ${name%%_*} "* ]]
+    done
+    rm -r "$CHECKOUT"/lessons/[0-9]*
+    for lesson in 01_a 09_b 13_c; do install -D /dev/null "$CHECKOUT/lessons/$lesson/main.cu"; done
+    echo 'LAUNCH = srun -N 1' >"$CHECKOUT/config.mk"
+    run on_machine install/array.sh --dry-run
+    exits 0
+    says '--array=1,9,13 '
+    run on_machine install/array.sh --dry-run --lessons 9,10
+    exits 2
+    says 'no lesson 10'
+}
+
 @test "array.sh gathers one header, and names a lesson that failed or was cut off" {
     results=$CHECKOUT/build/cluster/7
     mkdir -p "$results"

@@ -133,7 +133,6 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [[ $(make -s check LESSON=05 ARGS='--size 1K --rung float4' 2>&1) == *'0 errors'* ]]
     [[ $(make -s profile LESSON=05 ARGS='--size 1K --rung float4' 2>&1) == *'Estimates for an H100'* ]]
     [[ $(make -s hint NAME=query) == 'Hint 1 of'* ]]
-    mkdir workbook
     make -s solution NAME=query >workbook/query.cu
     [[ $(make -s exercise NAME=query) == *Solved.* ]]
     need_program gnuplot

@@ -2,14 +2,14 @@
 # `make check mine.cu` for a second goal, and ignores a variable that no rule reads.
 
 # A command is whatever some makefile of ours lists after .PHONY.
-RULE_FILES := Makefile $(foreach folder,common lessons docs tests,$(wildcard $(folder)/*.mk $(folder)/*/*.mk))
+RULE_FILES := Makefile $(foreach folder,common tests,$(wildcard $(folder)/*.mk $(folder)/*/*.mk))
 COMMANDS := $(shell sed -n 's/^\.PHONY://p' $(RULE_FILES))
-LESSON_COMMANDS := all run check profile bench bench-sweep report help
+LESSON_COMMANDS := all run check profile bench bench-sweep report new help
 
 # The variables that say what to work on, and the goals that heed each.
 SUBJECTS := FILE LESSON NAME DATA TESTS
-GOALS_FOR_FILE := all run check profile $(BUILD)/%
-GOALS_FOR_LESSON := $(filter-out help,$(LESSON_COMMANDS)) bench-file $(BUILD)/%
+GOALS_FOR_FILE := all run check profile new $(BUILD)/%
+GOALS_FOR_LESSON := $(filter-out new help,$(LESSON_COMMANDS)) bench-file $(BUILD)/%
 GOALS_FOR_NAME := exercise hint solution
 GOALS_FOR_DATA := report
 GOALS_FOR_TESTS := test
@@ -18,7 +18,7 @@ GOALS_FOR_TESTS := test
 SETTINGS := ARGS BACKEND ARCH NVCC CCBIN LAUNCH NVCCFLAGS WORKBOOK BUILD CC CXX AR CPPFLAGS CXXFLAGS
 PASSED_ON := CUDA_% NVCC_% SLURM_% LD_% LC_% LANG HOME PATH TMPDIR SLOW_CACHE COURSE_SYSROOT
 
-EXERCISES := $(notdir $(patsubst %/starter.cu,%,$(wildcard */exercises/*/starter.cu)))
+EXERCISES := $(notdir $(patsubst %/starter.cu,%,$(wildcard lessons/exercises/*/starter.cu)))
 is_source = $(filter $(addprefix %.,$(SOURCE_SUFFIXES)),$(1))
 is_target = $(and $(filter $(BUILD)/%,$(1)),$(if $(call is_source,$(1))$(wildcard $(1)/.),,yes))
 
@@ -64,7 +64,7 @@ WORDS := $(FILE)
 else ifneq ($(NO_LESSON),)
 FAULT := there is no lesson '$(NO_LESSON)' among $(LESSONS)
 WORDS := $(LESSON)
-else ifneq ($(and $(FILE),$(if $(call path_is,-f,$(FILE)),,missing)),)
+else ifneq ($(and $(FILE),$(if $(filter new,$(GOALS))$(call path_is,-f,$(FILE)),,missing)),)
 FAULT := there is no file $(FILE)
 WORDS := $(if $(call is_source,$(FILE)),,$(FILE))
 else ifneq ($(TOP_ONLY),)
@@ -75,6 +75,7 @@ ifneq ($(FAULT),)
 include common/refusal.mk
 endif
 
+FILE_AS_GIVEN := $(FILE)
 ifneq ($(FILE),)
 override FILE := $(shell cd "$${LESSON_FOLDER:-.}" && realpath -sm -- $(call quote,$(FILE)))
 endif

@@ -47,7 +47,8 @@ static inline Product open_product(Size size, float *a, float *b) {
 }
 
 static inline Product random_product(Size size, int spread) {
-    Product product = open_product(size, random_matrix(size.m * size.k, spread, 1), random_matrix(size.k * size.n, spread, 2));
+    Product product =
+        open_product(size, random_matrix(size.m * size.k, spread, 1), random_matrix(size.k * size.n, spread, 2));
     product.is_random = true;
     return product;
 }

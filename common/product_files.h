@@ -45,7 +45,8 @@ static inline void open_product_files(ProductFiles *files, Run *run) {
 static inline void save_answer(const ProductFiles *files, const Product *product, Run *run) {
     if (!files->c.path) return;
     flush_report(run);
-    if (product->has_result && !run->wrong) return write_matrix(&files->c, product->c, product->size.m, product->size.n);
+    if (product->has_result && !run->wrong)
+        return write_matrix(&files->c, product->c, product->size.m, product->size.n);
     fprintf(stderr, "'%s' was not written, since %s.\n", files->c.path,
             run->wrong ? "a rung was wrong" : "no rung gave an answer");
     run->wrong++;

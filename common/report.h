@@ -135,7 +135,8 @@ static inline void report_wrong(Run *run, const char *rung, Verdict verdict) {
     run->wrong++;
     printf("%-17s WRONG\n", rung);
     fflush(stdout);
-    fprintf(stderr, "%s %s: wrong result: %s. 'make check' may find the cause.\n", run->lesson->name, rung, verdict.why);
+    fprintf(stderr, "%s %s: wrong result: %s. 'make check' may find the cause.\n", run->lesson->name, rung,
+            verdict.why);
     print_csv_row(run, rung, "wrong", verdict.result, only_time(NAN));
 }
 

@@ -178,8 +178,8 @@ CUDA
     ((kib <= $(awk '/^MemTotal/ { print $2 }' /proc/meminfo) / 2 && ms >= 299 && ms < 590))
 }
 
-@test "lesson 09 says why the CPU cannot run Hopper's rung" {
-    run -0 lesson cpu 09 --size 64 --rung split-wgmma
+@test "lesson 13 says why the CPU cannot run Hopper's rung" {
+    run -0 lesson cpu 13 --size 64 --rung split-wgmma
     [[ $output == *'skipped: it is written in PTX'* ]]
 }
 

@@ -66,3 +66,8 @@ record_as_solved() {
 
 # comment_in FILE KEY: prints the text of the comment that starts with "KEY: ", and fails if there is none.
 comment_in() { grep -oP "^(#|//) $2: \K.+" "$1"; }
+
+solution_passes() {
+    answer_with "$1" solution
+    is_solved "$@"
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Every exercise can be solved. slow/answers.bats tries the starters, and many other answers.
+# Exercises can be solved. slow/answers.bats tries every solution and starter, and many other answers.
 load helpers
 load lessons
 load exercises
@@ -7,11 +7,6 @@ load exercises
 setup_file() { course_make grading; }
 # shellcheck disable=SC2034 # exercises.bash reads it
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
-
-solution_passes() {
-    answer_with "$1" solution
-    is_solved "$@"
-}
 
 solution_passes_on_gpu() { with_nvcc solution_passes "$1" BACKEND=gpu; }
 
@@ -27,14 +22,7 @@ solution_passes_on_gpu() { with_nvcc solution_passes "$1" BACKEND=gpu; }
     [ "$numbers" = "$(printf '%.2s\n' "${lessons[@]##*/}" | grep -Fx "$numbers")" ]
 }
 
-@test "every solution passes, and then there is nothing left to do" {
-    for_each_exercise solution_passes
-    run -0 learner exercises
-    count=$((${#lines[@]} - 1))
-    [ "${lines[-1]}" = "$count of $count solved. Every exercise is solved." ]
-    run -0 learner exercise
-    [ "$output" = "Every exercise is solved." ]
-}
+@test "a solution of each kind passes" { printf '%s\n' sequence missing_barrier coalesce | in_parallel solution_passes; }
 
 @test "every solution passes on the GPU" {
     need_gpu

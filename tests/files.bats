@@ -30,16 +30,7 @@ counts_match() {
     every_rung_is_right "$1" 07 --file empty
 }
 
-# A sparse file, so it takes no disk.
-counts_past_4_gib() {
-    truncate -s 4100M big
-    printf 'xy' >>big
-    lesson "$1" 07 --counts --file big | grep -v ' 0$' | diff <(printf '%s\n' '0 4299161600' '120 1' '121 1') -
-}
-
 @test "the histogram of a file, stdin, a pipe and an empty file matches od's" { counts_match cpu; }
-
-@test "a file over 4 GiB is counted exactly" { counts_past_4_gib cpu; }
 
 @test "so they are on a GPU" {
     need_gpu

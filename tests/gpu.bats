@@ -24,6 +24,8 @@ right_if_it_fits() {
     right_if_it_fits 08 --size 65x46400x46400
     right_if_it_fits 09 --size 46400x65x46400
     right_if_it_fits 09 --size 65x46400x46400
+    right_if_it_fits 13 --size 46400x65x46400
+    right_if_it_fits 13 --size 65x46400x46400
 }
 
 @test "compute-sanitizer finds nothing in any lesson" {
@@ -39,17 +41,20 @@ right_if_it_fits() {
 06 --size 20001
 07 --size 40001
 08 --size 65x129x70
-08 --size 260x260x4000 --rung fitted
-08 --size 1030x8x200 --rung fitted
-08 --size 5x1031x2200 --rung fitted
-08 --size 31x2051x4301 --rung fitted
-08 --size 2051x60x2200 --rung fitted
-08 --size 130x131x19 --rung fitted
-08 --size 131x1x9001 --rung fitted
-09 --size 1030x41x1700
-09 --size 131x130x577
-09 --size 1539x1540x260
-09 --size 7x5x300
+08 --size 68x132x600
+09 --size 131x130x177
+13 --size 1030x41x1700
+13 --size 131x130x577
+13 --size 131x130x577 --data heavy-tailed
+13 --size 1539x1540x260
+13 --size 1540x1540x68 --data cancelling --rung best
+13 --size 770x771x130 --data very-sparse
+13 --size 7x5x300
+13 --size 1x1x70001
+13 --size 5x1031x2200
+13 --size 1030x8x200
+13 --size 31x2051x1301
+13 --size 130x131x19
 END
 }
 
@@ -84,7 +89,7 @@ END
         [[ $said != *"warning #"* ]] && "$BATS_TEST_TMPDIR/$name" --size 200
     }
     cd "$ROOT"
-    printf '%s\n' lessons/* | in_parallel bare
+    printf '%s\n' lessons/[0-9]* | in_parallel bare
 }
 
 @test "code for the wrong GPU ends with the flag that cures it" {
@@ -99,6 +104,6 @@ END
 @test "make run passes with all but 1.5 GiB of the GPU's memory held by another process" {
     "$BUILD/gpu/nvcc" "$ROOT/tests/programs/hold_memory.cu" -o "$BATS_TEST_TMPDIR/hold_memory"
     run -0 "$BATS_TEST_TMPDIR/hold_memory" make -s -C "$ROOT" BUILD="$MAKE_BUILD" run BACKEND=gpu ARGS=--csv
-    [ "$(grep -c '^lesson,rung' <<<"$output")" -eq 8 ]
+    [ "$(grep -c '^lesson,rung' <<<"$output")" -eq 9 ]
     run -1 grep -v 'wgmma' <(grep -E 'skipped|wrong' <<<"$output")
 }

@@ -60,3 +60,14 @@ altered_lesson() {
     if cmp -s "${originals[0]}" "$copy"; then echo "the edit changed nothing: $2" >&2 && return 1; fi
     echo "$copy"
 }
+
+# A copy of lesson 13 whose float32 path takes the candidate that the variable SHAPE numbers; and all those numbers.
+sgemm_with_chosen_shape() { altered_lesson 13 's/if (shape->width == 4 .*/if (shape - candidates != atoi(getenv("SHAPE"))) continue;/'; }
+sgemm_shapes() { seq 0 $(($(grep -c '^    candidate<' "$ROOT/lessons/13_sgemm/main.cu") - 1)); }
+
+# counts_past_4_gib BACKEND: lesson 07 counts a sparse file, which takes no disk, in the current folder.
+counts_past_4_gib() {
+    truncate -s 4100M big
+    printf 'xy' >>big
+    lesson "$1" 07 --counts --file big | grep -v ' 0$' | diff <(printf '%s\n' '0 4299161600' '120 1' '121 1') -
+}

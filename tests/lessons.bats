@@ -18,7 +18,7 @@ load lessons
 }
 
 @test "device query derives no peak from a figure it does not know" {
-    source=$(altered_lesson 01 's/^#include .*/#define cudaDevAttrComputeCapabilityMajor cudaDevAttrWarpSize\n&/')
+    source=$(altered_lesson 01 's/cores_per_sm(10 \*/cores_per_sm(100 */')
     cpu_compile fast "$source" "$BATS_TEST_TMPDIR/of_the_future"
     run -0 "$BATS_TEST_TMPDIR/of_the_future" --csv
     for property in cores 'peak float32 rate' 'ridge point'; do
@@ -30,7 +30,7 @@ load lessons
     run -0 lesson cpu 02
     [ "$(grep '^GPU' <<<"$output" | sort)" = "$(printf 'GPU[B%s]: Hello CUDA\n' {0..3}.T{0..7})" ]
     [ "$(grep -E '^(GPU|CPU:)' <<<"$output" | tail -n 1)" = 'CPU: Hello world!' ]
-    [[ $output == *"1 + 2 = 3"*"was refused with cudaErrorInvalid"* ]]
+    [[ $output == *"1 + 2 = 3"*"was refused with cudaErrorInvalid"*"By events"*"998001. Of 1000, 1000 are right"* ]]
 }
 
 @test "malloc survives running out" {
@@ -54,17 +54,17 @@ holds() { awk "BEGIN { exit !($1) }" || { echo "false: $1" && return 1; }; }
     run -0 lesson cpu 05 --size 64K
     [[ $output == *'estimates, for an H100'*$'\nrung '*' estimated rate '*' gain '*' time at this size '*' gain'$'\n'* ]]
     [[ $(grep '^cpu ' <<<"$output") =~ ^cpu\ +ok:\ no\ estimate[^x%]*$ ]]
-    lesson cpu 05 --size 64K --csv | awk -F, 'NR > 2 { print $2, $11 }' >"$BATS_TEST_TMPDIR/estimates"
+    lesson cpu 05 --size 64K --csv | awk -F, 'NR > 2 && $11 { print $2, $11 }' >"$BATS_TEST_TMPDIR/estimates"
     awk 'function near(shown, exact) { return shown > 0.95 * exact && shown < 1.05 * exact }
          NR == FNR { estimate[$1] = $2; if (!rungs++) first = $2; next }
          $1 in estimate { right += near($2, estimate[$1]) && near($4 + 0, estimate[$1] / first) }
          END { exit !(rungs > 1 && right == rungs) }' "$BATS_TEST_TMPDIR/estimates" - <<<"$output"
 }
 
-@test "h100_rate is there for each rung that runs a kernel, and for no other" {
-    for number in 02 03 04 05 06 07 08 09; do
+@test "h100_rate is there for each rung whose speed is the GPU's, and for no other" {
+    for number in 02 03 04 05 06 07 08 09 13; do
         run -0 --separate-stderr lesson cpu $number --size 70 --csv
-        awk -F, 'NR > 1 && ($1 >= "05" && $2 != "cpu" && $10 == "ok" ? $11 + 0 <= 0 : $11 != "") { print; bad = 1 }
+        awk -F, 'NR > 1 && ($1 >= "05" && $2 !~ /^(cpu|five-steps)/ && $10 == "ok" ? $11 + 0 <= 0 : $11 != "") { print; bad = 1 }
                  END { exit bad || NR < 2 }' <<<"$output"
     done
     [ -z "$(lesson check 05 --csv | field h100_rate)" ]
@@ -95,7 +95,7 @@ ranks_as_recorded() {
     awk -F, -v factor="$2" '
         function fault(text) { print $1 ": " text; bad = 1 }
         NR == FNR { recorded[$2] = $6; next }
-        FNR > 1 && $2 != "cpu" && $10 != "skipped" { estimate[$2] = $11 + 0; rungs++ }
+        FNR > 1 && $2 !~ /^(cpu|five-steps)/ && $10 != "skipped" { estimate[$2] = $11 + 0; rungs++ }
         END {
             for (a in estimate) {
                 if (!recorded[a] || estimate[a] > factor * recorded[a] || estimate[a] < recorded[a] / factor)
@@ -107,7 +107,33 @@ ranks_as_recorded() {
         }' "$ROOT/docs/results/$1"_*.csv - <<<"$csv"
 }
 
-# The estimates are furthest off for tensor cores.
 @test "the estimated ladders rank as an H100's were recorded, and are near them" {
-    printf '%s\n' '05 1.6' '06 1.6' '07 1.6' '08 1.6' '09 3' | in_parallel ranks_as_recorded
+    printf '%s\n' '05 1.6' '06 1.6' '07 1.6' '08 1.6' '09 1.6' '13 1.6' | in_parallel ranks_as_recorded
+}
+
+@test "no table has a column of unknowns" {
+    for number in 03 04 05 06 07 08 09 13; do [[ $(lesson cpu $number --size 70) != *unknown* ]]; done
+    run -1 grep -l unknown "$ROOT"/docs/results/*.txt
+}
+
+# gain_in_second_table RUNG <TABLES
+gain_in_second_table() { awk -v rung="$1" '/^rung / { table++ } table == 2 && $1 == rung { print $6 + 0 }' | grep .; }
+
+@test "a default run shows where the last rungs differ, in a second table that the CSV leaves out" {
+    LESSON_TRANSCRIPT=$BATS_TEST_TMPDIR/dot run -0 lesson cpu 06 --csv
+    [ "$(field rung <<<"$output")" = "$(lesson cpu 06 --list)" ]
+    holds "$(gain_in_second_table one-launch <"$BATS_TEST_TMPDIR/dot") > 1.2"
+    holds "$(gain_in_second_table host-sum <"$BATS_TEST_TMPDIR/dot") < 0.6"
+    run -0 lesson cpu 08
+    holds "$(gain_in_second_table fitted <<<"$output") > 1.5 * $(gain_in_second_table split-k <<<"$output")"
+    [ "$(lesson cpu 06 --size 1K | grep -c '^rung ')" = 1 ]
+}
+
+@test "common/ names no lesson, and holds no kernel of one" {
+    cd "$ROOT"
+    run -1 grep -En '__global__|"(file|counts|a|b|out)"' common/*.h
+    for program in "$BUILD"/cpu/[0-9]*_*; do
+        [[ -x $program && $program != *.* ]] || continue
+        run -1 grep -Fn -e "${program##*/}" -f <("$program" --list | grep -e -) common/*.h common/report/*
+    done
 }

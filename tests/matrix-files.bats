@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What --a and --b of lessons 08 and 09 read, and the formats that --out writes.
+# What --a and --b of lessons 08 and 13 read, and the formats that --out writes.
 # shellcheck disable=SC2154 # run sets stderr
 load helpers
 load lessons
@@ -24,7 +24,7 @@ npy() { printf "\x93NUMPY\1\0\x$(printf %02x ${#1})\0%s" "$1" | cat - a; }
 npy_of() { npy "{'descr': $1, 'fortran_order': False, 'shape': $2, }"; }
 
 @test "raw matrices are read and written as row-major floats" {
-    for number in 08 09; do
+    for number in 08 13; do
         lesson cpu $number --size 2x1x3 --a a --b <(cat b) --out "c $number"
         [ "$(od -An -tf4 "c $number" | xargs)" = '17 38' ]
     done
@@ -38,7 +38,7 @@ npy_of() { npy "{'descr': $1, 'fortran_order': False, 'shape': $2, }"; }
 }
 
 @test "every kind of .npy gives its shape and its numbers, and --out is NumPy's own file to the byte" {
-    for number in 08 09; do
+    for number in 08 13; do
         for file in a-*.npy; do
             lesson cpu $number --a "$file" --b b.npy --out mine.npy
             cmp c.npy mine.npy

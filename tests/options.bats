@@ -32,7 +32,7 @@ size_used() { lesson cpu "$1" --size "$2" --rung cpu --csv | field size; }
 }
 
 @test "a size beyond memory is refused with the bytes needed and free" {
-    refused "needs 17592186044416 bytes" 05 --size 1T
+    refused "needs 30786325577728 bytes" 05 --size 1T
     [[ $stderr == *"are free"* ]]
     refused "This size needs" 08 --size 4Gx4Gx4G
 }
@@ -53,7 +53,7 @@ size_used() { lesson cpu "$1" --size "$2" --rung cpu --csv | field size; }
 }
 
 @test "every lesson has --help, and runs each listed rung alone" {
-    for number in 02 03 04 05 06 07 08 09; do
+    for number in 02 03 04 05 06 07 08 09 13; do
         run -0 lesson cpu $number --help
         [[ $output == *"--rung NAME"* ]]
         rungs=$(lesson cpu $number --list | grep .)
@@ -65,7 +65,7 @@ size_used() { lesson cpu "$1" --size "$2" --rung cpu --csv | field size; }
 }
 
 @test "--csv prints only CSV, and a CPU run never passes for a GPU's" {
-    for number in 02 03 04 05 06 07 08 09; do
+    for number in 02 03 04 05 06 07 08 09 13; do
         run -0 --separate-stderr lesson cpu $number --size 70 --csv
         [ "${lines[0]}" = lesson,rung,device,size,ms,rate,unit,percent_of_limit,result,status,h100_rate ]
         [ "$(awk -F, '{ print NF }' <<<"$output" | sort -u)" = 11 ]

@@ -48,7 +48,7 @@ with_fsync() {
 }
 
 @test "so does a wrong rung, be it the last or an earlier one" {
-    source=$(altered_lesson 08 's/for (size_t i = 0; i < p.k; i++) sum +=/for (size_t i = 1; i < p.k; i++) sum +=/')
+    source=$(altered_lesson 08 's/for (size_t i = 0; i < k; i++) sum +=/for (size_t i = 1; i < k; i++) sum +=/')
     cpu_compile fast "$source" ../matmul
     run -1 ../matmul --size 8x8x4096 --rung naive --out c
     run -1 ../matmul --size 8x8x4096 --out c

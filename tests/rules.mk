@@ -12,11 +12,11 @@ $(BUILD)/bats/bin/bats:
 test test-slow: override export ARCH :=
 
 TESTS ?= $(wildcard tests/*.bats)
-test: $(filter-out bats,$(BATS)) cpu-runtime $(addprefix $(BUILD)/cpu/,$(LESSONS)) $(addprefix $(BUILD)/check/,$(LESSONS)) \
-      $(if $(filter gpu,$(SURVEY)),$(addprefix $(BUILD)/gpu/,$(LESSONS)))
+test test-slow: $(filter-out bats,$(BATS)) cpu-runtime $(addprefix $(BUILD)/cpu/,$(LESSONS)) $(addprefix $(BUILD)/check/,$(LESSONS))
+test: $(if $(filter gpu,$(SURVEY)),$(addprefix $(BUILD)/gpu/,$(LESSONS)))
 	@TEST_BUILD=$(BUILD) tests/run.sh $(BATS) $(TESTS)
-test-slow: $(filter-out bats,$(BATS))
-	@TEST_BUILD=$(BUILD) tests/run.sh $(BATS) tests/slow
+test-slow:
+	@TEST_BUILD=$(BUILD) tests/run.sh $(BATS) $(wildcard tests/slow/*.bats)
 
 SOURCE_FOLDERS := $(wildcard common lessons install docs tests .ci)
 C_FILES = $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')

@@ -65,10 +65,11 @@ rows_are() {
     diff <(printf '%s\n' "${@:3}") <("./$1" --size "$2" --csv | grep ',ok,' | cut -d , -f 5-7 | awk '!seen[$0]++')
 }
 
-# The host's clock makes every interval 2 ms, and events make it 5 ms. Lesson 03 adds two intervals.
+# The host's clock makes every interval 2 ms, and events make it 5 ms. Lesson 03 adds two intervals, and one
+# part of lesson 02 spans three.
 @test "each lesson reports the clock's time, and a rate from its own count of bytes or operations" {
     in_parallel rows_are <<'END'
-02 1 2,,
+02 1 2,, 6,,
 03 1000 4,250,pairs/s
 04 1e5 2,0.05,GB/s 5,0.04,GB/s 2,0.1,GB/s
 05 1e4 2,0.06,GB/s 5,0.024,GB/s
@@ -76,6 +77,7 @@ rows_are() {
 07 1e4 2,0.005,GB/s 5,0.002,GB/s
 08 10x20x50 2,0.01,GFLOP/s 5,0.004,GFLOP/s
 09 10x20x50 5,0.004,GFLOP/s
+13 10x20x50 5,0.004,GFLOP/s
 END
 }
 

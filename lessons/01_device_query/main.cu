@@ -47,8 +47,8 @@ static void show_figure(int device, const char *property, double figure, int dec
 
 static void show_processors(int device, const cudaDeviceProp *gpu) {
     int driver, runtime;
-    CHECK(cudaDriverGetVersion(&driver));    // the newest CUDA that the driver supports
-    CHECK(cudaRuntimeGetVersion(&runtime));  // the CUDA that built this program
+    CHECK(cudaDriverGetVersion(&driver));                    // the newest CUDA that the driver supports
+    CHECK(cudaRuntimeGetVersion(&runtime));                  // the CUDA that built this program
     int cores = cores_per_sm(10 * gpu->major + gpu->minor);  // from a table, since no CUDA call tells
     show(device, "name", "%s", gpu->name);
     show(device, "driver version", "%d.%d", driver / 1000, driver % 1000 / 10);

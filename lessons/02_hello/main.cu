@@ -135,12 +135,8 @@ static const struct {
     const char *name;
     bool (*run)(void);
 } rungs[] = {
-    {"hello", say_hello},
-    {"two-dimensions", say_hello_2d},
-    {"add", add_one_and_two},
-    {"bad-launch", launch_badly},
-    {"events", time_a_kernel},
-    {"five-steps", square_a_thousand},
+    {"hello", say_hello},         {"two-dimensions", say_hello_2d}, {"add", add_one_and_two},
+    {"bad-launch", launch_badly}, {"events", time_a_kernel},        {"five-steps", square_a_thousand},
 };
 
 int main(int argc, char **argv) {

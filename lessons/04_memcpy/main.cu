@@ -42,7 +42,8 @@ static void copy_both_ways(char *gpu_to, const char *host_from, char *host_to, c
 // of its own, with one thread doing the memcpy. That thread is the bottleneck. So do the same, with several.
 enum { MOST_WORKERS = 12, PIECE = 2 << 20 };
 
-// A host thread with two pinned buffers, each with a stream of its own: while the GPU copies one, it works on the other.
+// A host thread with two pinned buffers, each with a stream of its own: while the GPU copies one, it works on the
+// other.
 typedef struct {
     char *buffer[2];
     cudaStream_t stream[2];
@@ -138,7 +139,7 @@ enum { PAGEABLE, PINNED, DEVICE, KINDS };
 typedef struct {
     const char *name;
     Place place;
-    int from, to;  // kinds of memory
+    int from, to;                                                                      // kinds of memory
     void (*copy)(char *to, const char *from, size_t bytes, cudaMemcpyKind direction);  // NULL for both ways
 } Rung;
 
@@ -187,7 +188,8 @@ static void close_buffers(const Buffers *buffers) {
 
 static void run_rung(const Rung *rung, const Buffers *buffers) {
     char *const *source = buffers->source, *const *target = buffers->target;
-    if (!rung->copy) return copy_both_ways(target[DEVICE], source[PINNED], target[PINNED], source[DEVICE], buffers->bytes);
+    if (!rung->copy)
+        return copy_both_ways(target[DEVICE], source[PINNED], target[PINNED], source[DEVICE], buffers->bytes);
     cudaMemcpyKind direction = cudaMemcpyHostToDevice;
     if (rung->from == DEVICE) direction = rung->to == DEVICE ? cudaMemcpyDeviceToDevice : cudaMemcpyDeviceToHost;
     rung->copy(target[rung->to], source[rung->from], buffers->bytes, direction);

@@ -68,7 +68,8 @@ static void launch_full_grid(float *c, const float *a, const float *b, size_t n)
 
 // __restrict__ promises that writing to c changes neither a nor b. Only then may the compiler start a turn's eight
 // loads together, ahead of its four stores.
-__global__ void add_restrict(float *__restrict__ c, const float *__restrict__ a, const float *__restrict__ b, size_t n) {
+__global__ void add_restrict(float *__restrict__ c, const float *__restrict__ a, const float *__restrict__ b,
+                             size_t n) {
     size_t stride = (size_t)gridDim.x * blockDim.x;
     size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     for (; i + 3 * stride < n; i += 4 * stride) {
@@ -114,7 +115,8 @@ static void launch_four(float *c, const float *a, const float *b, size_t n) {
     CHECK(cudaGetLastError());
 }
 
-// ---- The whole job again, from host memory to host memory. Now that memory is pinned, and steps 1 and 5 are done once.
+// ---- The whole job again, from host memory to host memory. Now that memory is pinned, and steps 1 and 5 are done
+// once.
 
 static float *gpu_a, *gpu_b, *gpu_c;
 
@@ -276,7 +278,8 @@ static void draw_the_moral(const double *best_ms) {
     printf("\nFrom host memory to host memory, the GPU takes %s%.0f times as long as its kernel does.\n",
            ON_CPU ? "an estimated " : "", whole / kernel);
     if (ON_CPU) return;
-    printf("At their best, the CPU does that whole job in %s and the GPU in %s.\n", time_text(cpu).text, time_text(whole).text);
+    printf("At their best, the CPU does that whole job in %s and the GPU in %s.\n", time_text(cpu).text,
+           time_text(whole).text);
 }
 
 static Need need(Size size) { return Need{7.0 * sizeof(float) * size.n, 3.0 * sizeof(float) * size.n}; }

@@ -16,20 +16,20 @@ static void multiply_on_cpu(float *c, const float *a, const float *b, size_t m, 
 
 // ---- One thread for each element of C. A block computes a tile of 32 x 32, and the grid is as wide and high as C.
 
+// A row's or a column's number fits in 32 bits. An element's may not, but n and k are size_t, and so is row * n.
 enum { SIDE = 32 };
 
 // A column's floats lie n apart.
 __device__ float row_times_column(const float *row, const float *column, size_t n, size_t k) {
     float sum = 0;
-#pragma unroll 8  // write eight turns of the loop as one, so that their loads can wait together
     for (size_t i = 0; i < k; i++) sum += row[i] * column[i * n];
     return sum;
 }
 
 // A warp is 32 threads along x, so here it reads from 32 different rows of A.
 __global__ void naive(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
-    size_t row = (size_t)blockIdx.y * SIDE + threadIdx.x;
-    size_t column = (size_t)blockIdx.x * SIDE + threadIdx.y;
+    unsigned row = blockIdx.y * SIDE + threadIdx.x;
+    unsigned column = blockIdx.x * SIDE + threadIdx.y;
     if (row < m && column < n) c[row * n + column] = row_times_column(&a[row * k], &b[column], n, k);
 }
 
@@ -41,8 +41,8 @@ static void launch_naive(float *c, const float *a, const float *b, size_t m, siz
 
 // Swap the threads' x and y, and a warp reads one float of A and 32 neighbouring floats of B.
 __global__ void coalesced(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
-    size_t row = (size_t)blockIdx.y * SIDE + threadIdx.y;
-    size_t column = (size_t)blockIdx.x * SIDE + threadIdx.x;
+    unsigned row = blockIdx.y * SIDE + threadIdx.y;
+    unsigned column = blockIdx.x * SIDE + threadIdx.x;
     if (row < m && column < n) c[row * n + column] = row_times_column(&a[row * k], &b[column], n, k);
 }
 
@@ -61,8 +61,8 @@ __device__ float element_or_zero(const float *matrix, size_t rows, size_t column
 __global__ void shared_tiles(float *c, const float *a, const float *b, size_t m, size_t n, size_t k) {
     __shared__ float a_tile[SIDE][SIDE], b_tile[SIDE][SIDE];
     unsigned x = threadIdx.x, y = threadIdx.y;
-    size_t row = (size_t)blockIdx.y * SIDE + y;
-    size_t column = (size_t)blockIdx.x * SIDE + x;
+    unsigned row = blockIdx.y * SIDE + y;
+    unsigned column = blockIdx.x * SIDE + x;
     float sum = 0;
     for (size_t first_k = 0; first_k < k; first_k += SIDE) {
         a_tile[y][x] = element_or_zero(a, m, k, row, first_k + x);
@@ -88,7 +88,7 @@ enum { BLOCKS_AN_SM = 3 };  // __launch_bounds__ lets the compiler use as many r
 
 // 8 floats of A and 8 of B, read from shared memory, feed 64 multiply-adds.
 __device__ void add_products(float sums[EACH][EACH], const float *from_a, const float *from_b) {
-#pragma unroll  // all the turns: a register has no address, so every index into sums must be known to the compiler
+#pragma unroll  // a register has no address, so every index into sums must be known to the compiler
     for (int r = 0; r < EACH; r++) {
         for (int s = 0; s < EACH; s++) sums[r][s] += from_a[r] * from_b[s];
     }
@@ -147,7 +147,8 @@ typedef struct {
     float4 a[A_FOURS], b[B_FOURS];
 } Loaded;
 
-// The block moves a tile a few whole rows at a time. In its turn number `turn`, a thread moves four floats from here on.
+// The block moves a tile a few whole rows at a time. In its turn number `turn`, a thread moves four floats from here
+// on.
 __device__ int2 place_in_tile(int tile_width, int turn) {
     unsigned first = (threadIdx.y * THREADS_X + threadIdx.x) * 4, rows_a_turn = THREADS * 4 / tile_width;
     return make_int2(first % tile_width, first / tile_width + turn * rows_a_turn);  // x is the column, and y the row
@@ -443,9 +444,11 @@ int main(int argc, char **argv) {
     refuse_together(files.a.input.path && run.options.data_given, "--a", "--data");
     open_product_files(&files, &run);
     start_lesson(&run);
+    if (run.size.n > INT_MAX) fail(EXIT_USAGE, "N can be at most %d in this lesson.", INT_MAX);
 
     int spread = spreads[run.options.data];
-    Product product = run.own_input ? open_product(run.size, files.a.floats, files.b.floats) : random_product(run.size, spread);
+    Product product =
+        run.own_input ? open_product(run.size, files.a.floats, files.b.floats) : random_product(run.size, spread);
     climb(&run, rungs, &product);
     if (begin_second_table(&run, Size{128, 128, 4096}, "Split-K, where C is small")) {
         Product small = random_product(run.size, spread);

@@ -102,7 +102,8 @@ __device__ void copy_tile(half *to, unsigned to_length, const half *from, size_t
     unsigned row = thread * 8 / columns, column = thread * 8 % columns;
 #pragma unroll
     for (int first_row = 0; first_row < rows; first_row += THREADS * 8 / columns) {
-        *(uint4 *)&to[(first_row + row) * to_length + column] = *(const uint4 *)&from[(first_row + row) * from_length + column];
+        *(uint4 *)&to[(first_row + row) * to_length + column] =
+            *(const uint4 *)&from[(first_row + row) * from_length + column];
     }
 }
 
@@ -161,7 +162,8 @@ static double error_of_products(int bits) {
 
 static void show_format(const char *name, int bytes, int bits, int largest_exponent) {
     double largest = ldexp(2 - ldexp(1, 1 - bits), largest_exponent);
-    printf("%-9s %5d %17d %11.5g %13.8f %19.1e\n", name, bytes, bits, largest, rounded_to(bits, 1.0 / 3), error_of_products(bits));
+    printf("%-9s %5d %17d %11.5g %13.8f %19.1e\n", name, bytes, bits, largest, rounded_to(bits, 1.0 / 3),
+           error_of_products(bits));
 }
 
 static void show_formats(void) {
@@ -200,7 +202,8 @@ static Size padded_size(Size size) {
     return Size{blocks_for(size.m, TILE) * TILE, blocks_for(size.n, TILE) * TILE, blocks_for(size.k, TILE) * TILE};
 }
 
-static half *upload_halves(const float *floats, size_t rows, size_t columns, size_t padded_rows, size_t padded_columns) {
+static half *upload_halves(const float *floats, size_t rows, size_t columns, size_t padded_rows,
+                           size_t padded_columns) {
     size_t bytes = padded_rows * padded_columns * sizeof(half);
     half *halves = (half *)memset(host_bytes(bytes), 0, bytes), *gpu_halves;
     for (size_t row = 0; row < rows; row++) {
@@ -247,8 +250,8 @@ static Verdict run_and_check(const Rung *rung, Product *product, double *error) 
     Size size = product->size, padded = padded_size(size);
     CHECK(cudaMemset(gpu_c, POISON, padded.m * padded.n * sizeof(float)));
     run_rung(rung, size);
-    CHECK(cudaMemcpy2D(product->c, size.n * sizeof(float), gpu_c, padded.n * sizeof(float), size.n * sizeof(float), size.m,
-                       cudaMemcpyDeviceToHost));
+    CHECK(cudaMemcpy2D(product->c, size.n * sizeof(float), gpu_c, padded.n * sizeof(float), size.n * sizeof(float),
+                       size.m, cudaMemcpyDeviceToHost));
     // Tensor cores truncate where ordinary cores round, so each of k additions may lose a whole last bit, or 2^-23.
     return check_product(product, size.m, Bound{ldexp(size.k + 16.0, -23), 0}, error);
 }
@@ -271,10 +274,12 @@ static Need need(Size size) {
 
 // Nobody should get half precision unawares.
 static const char *refused;
-static const Option options[] = {{"a", "", &refused}, {"b", "", &refused}, {"out", "", &refused}, {"data", "", &refused}, {NULL}};
+static const Option options[] = {
+    {"a", "", &refused}, {"b", "", &refused}, {"out", "", &refused}, {"data", "", &refused}, {NULL}};
 
 int main(int argc, char **argv) {
-    Lesson lesson = {"09_tensor_cores", "C = A B, with A and B in half precision", NAMES_OF(rungs), "(M x N x K)", need};
+    Lesson lesson = {"09_tensor_cores", "C = A B, with A and B in half precision", NAMES_OF(rungs), "(M x N x K)",
+                     need};
     lesson.has_three_sides = true;
     lesson.options = options;
     lesson.gpu_size = 4096;
@@ -282,7 +287,8 @@ int main(int argc, char **argv) {
     lesson.cpu_size = 256;
     lesson.checker_size = 64;
     Run run = read_options(&lesson, argc, argv);
-    if (refused) fail(EXIT_USAGE, "Lesson 09 keeps only three digits, so it takes no --a, --b, --out or --data. Use lesson 13.");
+    if (refused)
+        fail(EXIT_USAGE, "Lesson 09 keeps only three digits, so it takes no --a, --b, --out or --data. Use lesson 13.");
     start_lesson(&run);
     if (!run.options.rung) show_formats();
 

@@ -45,7 +45,14 @@ __device__ Corner corner_of_tile(Matrices p, int rows, int columns, unsigned num
 template <int M_, int N_, int K_, int EACH_M_, int EACH_N_, int GROUPS_, int RESIDENT_, int WIDTH_>
 struct Shape {
     enum {
-        M = M_, N = N_, K = K_, EACH_M = EACH_M_, EACH_N = EACH_N_, GROUPS = GROUPS_, RESIDENT = RESIDENT_, WIDTH = WIDTH_,
+        M = M_,
+        N = N_,
+        K = K_,
+        EACH_M = EACH_M_,
+        EACH_N = EACH_N_,
+        GROUPS = GROUPS_,
+        RESIDENT = RESIDENT_,
+        WIDTH = WIDTH_,
         THREADS_X = N / EACH_N,
         THREADS_Y = M / EACH_M,
         THREADS = THREADS_X * THREADS_Y * GROUPS,
@@ -53,7 +60,8 @@ struct Shape {
         B_FLOATS = K * N / THREADS,
         PADDING = EACH_M < 4 ? EACH_M : 4,
     };
-    static_assert(A_FLOATS >= WIDTH && B_FLOATS >= WIDTH && THREADS >= K && THREADS >= N, "too few threads or too many");
+    static_assert(A_FLOATS >= WIDTH && B_FLOATS >= WIDTH && THREADS >= K && THREADS >= N,
+                  "too few threads or too many");
 };
 
 // The inputs' tiles are done with before the results need their memory.
@@ -73,7 +81,8 @@ typedef struct {
 
 template <class S>
 __device__ Path path_through(int columns) {
-    return Path{(int)(threadIdx.x * S::WIDTH / columns), S::THREADS * S::WIDTH / columns, (int)(threadIdx.x * S::WIDTH % columns)};
+    return Path{(int)(threadIdx.x * S::WIDTH / columns), S::THREADS * S::WIDTH / columns,
+                (int)(threadIdx.x * S::WIDTH % columns)};
 }
 
 // Loads a thread's COUNT floats of a tile. Only so many of its rows and columns exist, and the rest read as zero.
@@ -165,8 +174,10 @@ __device__ void add_up_terms(Shared<S> *shared, Inputs in, Matrices p) {
             for (int term = 0; term < TERMS_A_STEP; term++) {
                 int i = term * S::GROUPS + group;
                 float from_a[S::EACH_M], from_b[S::EACH_N];
-                for (int r = 0; r < S::EACH_M; r++) from_a[r] = shared->tiles[now].a[i][own_line(r, S::EACH_M, y, S::THREADS_Y)];
-                for (int s = 0; s < S::EACH_N; s++) from_b[s] = shared->tiles[now].b[i][own_line(s, S::EACH_N, x, S::THREADS_X)];
+                for (int r = 0; r < S::EACH_M; r++)
+                    from_a[r] = shared->tiles[now].a[i][own_line(r, S::EACH_M, y, S::THREADS_Y)];
+                for (int s = 0; s < S::EACH_N; s++)
+                    from_b[s] = shared->tiles[now].b[i][own_line(s, S::EACH_N, x, S::THREADS_X)];
                 for (int r = 0; r < S::EACH_M; r++) {
                     for (int j = 0; j < S::EACH_N; j++) {
                         int s = r % 2 ? S::EACH_N - 1 - j : j;  // to and fro: each product keeps an operand of the last
@@ -244,13 +255,15 @@ __device__ void float32_tile(Matrices p, float *out, Corner corner, size_t begin
     if (__syncthreads_and(all_finite) || !could_overflow<S>(in, p)) return;
     for (int row = first_row; row < rows; row += ROWS_AT_ONCE) {
         if (isfinite(out[row * p.n])) continue;
-        out[row * p.n] = in.terms < p.k ? NEEDS_PLAIN_ORDER : element_in_order(p, corner.top + row, corner.left + column);
+        out[row * p.n] =
+            in.terms < p.k ? NEEDS_PLAIN_ORDER : element_in_order(p, corner.top + row, corner.left + column);
     }
 }
 
 // blockIdx.x picks a tile, and blockIdx.y a split-K slice, whose sums go to a matrix of their own.
 template <class S>
-__global__ void __launch_bounds__(S::THREADS, S::RESIDENT) multiply_float32(Matrices p, float *out, size_t slice_length) {
+__global__ void __launch_bounds__(S::THREADS, S::RESIDENT)
+    multiply_float32(Matrices p, float *out, size_t slice_length) {
     size_t begin_k = blockIdx.y * slice_length, end_k = smaller(begin_k + slice_length, p.k);
     float32_tile<S>(p, out + blockIdx.y * p.m * p.n, corner_of_tile(p, S::M, S::N, blockIdx.x), begin_k, end_k);
 }
@@ -313,8 +326,8 @@ static const Candidate candidates[] = {
     candidate<Medium>(0.46),
     candidate<Small>(0.33),
     candidate<Tiny>(0.25),
-    candidate<Shape<4, 4, 128, 2, 2, 32, 7, 1>>(0.12),  // all but a dot product
-    candidate<Shape<32, 64, 8, 4, 4, 1, 6, 1>>(0.16),   // a short k
+    candidate<Shape<4, 4, 128, 2, 2, 32, 7, 1>>(0.12),   // all but a dot product
+    candidate<Shape<32, 64, 8, 4, 4, 1, 6, 1>>(0.16),    // a short k
     candidate<Shape<128, 32, 16, 8, 4, 1, 3, 1>>(0.50),  // few columns
     candidate<Shape<64, 8, 32, 2, 4, 2, 6, 1>>(0.25),
     candidate<Shape<32, 128, 32, 8, 8, 2, 2, 1>>(0.87),  // few rows
@@ -608,13 +621,13 @@ __device__ bool is_trustworthy(float scaled, Line row, Line column) {
     return outweighs_losses && enough_terms;
 }
 
-// A warp's results leave through an *epilogue tile* in shared memory, so that each lane gets one column and each store is a
-// whole row. On the way they are checked and unscaled. The padding spreads the rows over the banks.
+// A warp's results leave through an *epilogue tile* in shared memory, so that each lane gets one column and each store
+// is a whole row. On the way they are checked and unscaled. The padding spreads the rows over the banks.
 enum { EPILOGUE_ROWS = 16, EPILOGUE_PITCH = WARP + 8 };
 typedef float EpilogueTile[EPILOGUE_ROWS][EPILOGUE_PITCH];
 
-__device__ void check_and_store(const Plan &plan, const Task &task, const EpilogueTile epilogue, int top, int left, const Line *rows,
-                            Line column, Findings *seen) {
+__device__ void check_and_store(const Plan &plan, const Task &task, const EpilogueTile epilogue, int top, int left,
+                                const Line *rows, Line column, Findings *seen) {
     int lane = threadIdx.x % WARP;
     float elements[EPILOGUE_ROWS], mean_squares = 0;
     __syncwarp();
@@ -665,7 +678,12 @@ typedef fragment<matrix_b, F, F, F, __half, col_major> FragmentOfB;
 typedef fragment<accumulator, F, F, F, float> Sums;
 
 // Half a step at a time fits in any GPU's shared memory. One piece of padding spreads a fragment over the banks.
-enum { HALF_PIECES = PIECES / 2, DEPTH = HALF_PIECES * PIECE / F, PITCH = (HALF_PIECES + 1) * PIECE, LOADED = HALF_PIECES * TILE / WMMA_BLOCK };
+enum {
+    HALF_PIECES = PIECES / 2,
+    DEPTH = HALF_PIECES * PIECE / F,
+    PITCH = (HALF_PIECES + 1) * PIECE,
+    LOADED = HALF_PIECES * TILE / WMMA_BLOCK
+};
 typedef uint4 HalfTile[TILE][HALF_PIECES + 1];
 
 __device__ void load_half_step(uint4 (*next)[LOADED], const PackedTile *packed, int half_step) {
@@ -685,7 +703,8 @@ __device__ void store_half_step(HalfTile *shared, const uint4 (*next)[LOADED]) {
 template <class Fragment>
 __device__ void load_fragments(Fragment (*to)[DEPTH], const HalfTile *shared, int line) {
     for (int part = HIGH; part <= LOW; part++) {
-        for (int d = 0; d < DEPTH; d++) load_matrix_sync(to[part][d], (const __half *)shared[part][line] + d * F, PITCH);
+        for (int d = 0; d < DEPTH; d++)
+            load_matrix_sync(to[part][d], (const __half *)shared[part][line] + d * F, PITCH);
     }
 }
 
@@ -753,8 +772,8 @@ __global__ void __launch_bounds__(WMMA_BLOCK, 1) multiply_wmma(Plan plan) {
 #endif
 }
 
-// The rung split-wgmma. Hopper's tensor cores read shared memory by themselves, and its copy engine fills shared memory by itself,
-// both while the threads do something else. C has no words for that, so these small functions hold PTX.
+// The rung split-wgmma. Hopper's tensor cores read shared memory by themselves, and its copy engine fills shared memory
+// by itself, both while the threads do something else. C has no words for that, so these small functions hold PTX.
 // Three stages of 64 KiB fill an SM's shared memory. Four warps, a *warpgroup*, issue each wgmma together.
 enum { STAGES = 3, WARPGROUP = 4 * WARP, WGMMA_BLOCK = 3 * WARPGROUP };
 typedef struct {
@@ -1200,7 +1219,8 @@ int main(int argc, char **argv) {
     open_product_files(&files, &run);
     start_lesson(&run);
 
-    Product product = run.own_input ? open_product(run.size, files.a.floats, files.b.floats) : make_product(run.size, run.options.data);
+    Product product = run.own_input ? open_product(run.size, files.a.floats, files.b.floats)
+                                    : make_product(run.size, run.options.data);
     Matrices p = upload(&product);
     Workspace work = open_workspace(run.size, sms_to_fit(&run));
     for (const Rung *rung = rungs; rung < rungs + COUNT(rungs); rung++) {
@@ -1217,7 +1237,8 @@ int main(int argc, char **argv) {
         report(&run, Row{rung->name, ON_DEVICE, verdict, timer.ms, timer.estimate}, product_work(run.size, 0, error));
     }
     Plan plan = make_plan(p, work);
-    if (!suits_tensor_cores(&plan)) puts("\nThis shape does not suit tensor cores, so every rung used the float32 cores.");
+    if (!suits_tensor_cores(&plan))
+        puts("\nThis shape does not suit tensor cores, so every rung used the float32 cores.");
     if (run.gpu.peak_gflop_per_s > 0) printf("\nThe float32 cores' limit is %.0f GFLOP/s.\n", run.gpu.peak_gflop_per_s);
 
     save_answer(&files, &product, &run);

@@ -24,7 +24,8 @@ static void run_case(const char *name, const Gpu *gpu) {
     size_t bytes = 3 * size.n * sizeof(float);
     if (!has_room(name, Need{4.0 * sizeof(float) * size.n, (double)bytes}, gpu)) return;
     bool copies = strstr(name, "with copies") != NULL;
-    Rung peer = copies ? Rung{"serial copies and cub", WITH_COPIES, copy_and_add_with_cub} : Rung{"cub", ON_DEVICE, add_with_cub};
+    Rung peer = copies ? Rung{"serial copies and cub", WITH_COPIES, copy_and_add_with_cub}
+                       : Rung{"cub", ON_DEVICE, add_with_cub};
     const Rung *rung = rung_named(rungs, copies ? "overlapped" : "float4");
     float *memory = copies ? NULL : (float *)host_bytes(bytes);
     if (copies && cudaMallocHost(&memory, bytes) != cudaSuccess) {

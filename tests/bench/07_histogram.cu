@@ -42,8 +42,7 @@ static void run_case(const char *name, const Gpu *gpu) {
     for (int bin = 0; bin < BINS; bin++) got[bin] = narrow[bin];
     require_right(name, "cub", check_counts(got, want, BINS));
 
-    race(
-        "07_histogram", name, "cub", rung->name, rung->place, ours, cub_count);
+    race("07_histogram", name, "cub", rung->name, rung->place, ours, cub_count);
     free(bytes);
     CHECK(cudaFree(gpu_bytes));
     CHECK(cudaFree(gpu_counts));

@@ -6,8 +6,8 @@
 // cuBLAS gets the same halves, adds in float as the lesson does, and writes floats.
 static void multiply_halves_with_cublas(float *c, const half *a, const half *b, size_t m, size_t n, size_t k) {
     float one = 1, zero = 0;
-    check_cublas(cublasGemmEx(cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, CUDA_R_16F, n, a, CUDA_R_16F, k, &zero,
-                              c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    check_cublas(cublasGemmEx(cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, CUDA_R_16F, n, a, CUDA_R_16F, k,
+                              &zero, c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
 }
 
 static void run_case(const char *name, const Gpu *gpu) {

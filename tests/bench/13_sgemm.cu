@@ -8,8 +8,20 @@
 static const char *const cases[] = {"4096 no flags", NULL};
 static Text (*const sweep)(int) = NULL;
 #else
-static const char *const cases[] = {"512",           "1024",          "2048",      "4096", "8192", "3001x2999x4097",
-                                    "8192x8192x128", "256x256x65536", "64x64x100000", "4096 wide", "4096 very sparse", "4096 cancelling", "4096 heavy tailed", NULL};
+static const char *const cases[] = {"512",
+                                    "1024",
+                                    "2048",
+                                    "4096",
+                                    "8192",
+                                    "3001x2999x4097",
+                                    "8192x8192x128",
+                                    "256x256x65536",
+                                    "64x64x100000",
+                                    "4096 wide",
+                                    "4096 very sparse",
+                                    "4096 cancelling",
+                                    "4096 heavy tailed",
+                                    NULL};
 static Text (*const sweep)(int) = sweep_shape;
 #endif
 

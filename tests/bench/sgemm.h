@@ -16,7 +16,8 @@ static inline Size shape_in(const char *name) {
     return size;
 }
 
-// Checks both sides, prints their errors in norm, and races them. check(ours, &error) runs our side or the peer, and judges it.
+// Checks both sides, prints their errors in norm, and races them. check(ours, &error) runs our side or the peer, and
+// judges it.
 template <class Check, class Ours, class Peer>
 static void race_products(const char *lesson, const char *name, const char *peer_name, const char *rung, Check check,
                           Ours ours, Peer peer) {

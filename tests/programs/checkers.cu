@@ -1,5 +1,5 @@
 // Gives each result checker a right answer, and then that answer spoiled in one place. Prints each verdict.
-#include "../../common/matrix.h"
+#include "../../common/product.h"
 
 enum { N = 1000 };
 
@@ -37,11 +37,15 @@ int main(void) {
     float number = 1;
     try_floats("number", &number, 1, 2e-7f, [&] { return check_number(number, 1, 1e-7); });
 
-    Options options = {};
-    Product product = open_product(Size{7, 5, 300}, &options);
-    for (size_t i = 0; i < 35; i++) product.host.c[i] = (float)product.exact[i].value;
+    Product product = random_product(Size{7, 5, 300}, 0);
+    for (size_t i = 0; i < 35; i++) {
+        product.exact[i] = Exact{0, 0};
+        for (size_t j = 0; j < 300; j++)
+            add_term(&product.exact[i], product.a[i / 5 * 300 + j], product.b[j * 5 + i % 5]);
+        product.c[i] = (float)product.exact[i].value;
+    }
     double error;
-    try_floats("product", product.host.c, 35, 1e-3f,
+    try_floats("product", product.c, 35, 1e-3f,
                [&] { return check_product(&product, 7, float32_bound(&product), &error); });
     free_product(&product);
 

@@ -7,7 +7,8 @@
 int main(int argc, char **argv) {
     if (argc < 2) fail(EXIT_USAGE, "Give a command to run.");
     open_gpu(0);
-    void *held = device_bytes((size_t)fmax(0, free_device_bytes() - 1.5 * GIB));
+    void *held;
+    CHECK(cudaMalloc(&held, (size_t)fmax(0, free_device_bytes() - 1.5 * GIB)));
     fprintf(stderr, "%.0f MiB are free\n", free_device_bytes() / MIB);
     pid_t child;
     int status = 0;

@@ -9,8 +9,6 @@
 #include "../bench/bench.h"
 #undef main
 
-static const Rung rungs[] = {{"cpu", NULL, ON_HOST}, {"slow", NULL, ON_DEVICE}, {"fast", NULL, ON_DEVICE}};
-
 // A launch returns at once, so work on the device leaves the host's clock where it was.
 static void work_for(Place place, double ms) {
     if (place == ON_DEVICE) device_ms += ms;
@@ -28,15 +26,16 @@ static void time_calls(Place place, char **durations) {
 }
 
 static int report_ladder(bool csv) {
-    Lesson lesson = {"made_up", "", rungs, COUNT(rungs)};
+    Lesson lesson = {"made_up", ""};
     Run run = {&lesson};
     run.options.csv = csv;
     run.gpu = Gpu{"Card"};
     run.gpu.peak_gb_per_s = 2000;
     run.size.n = 1000;
     open_report(&run);
-    const double ms[] = {250, 2, 0.5};
-    for (size_t r = 0; r < COUNT(rungs); r++) report(&run, &rungs[r], right_with(7), ms[r], memory_work(&run, 5e8));
+    report(&run, Row{"cpu", ON_HOST, right_with(7), 250}, memory_work(&run, 5e8));
+    report(&run, Row{"slow", ON_DEVICE, right_with(7), 2}, memory_work(&run, 5e8));
+    report(&run, Row{"fast", ON_DEVICE, right_with(7), 0.5}, memory_work(&run, 5e8));
     return finish_lesson(&run);
 }
 
@@ -46,7 +45,7 @@ int main(int argc, char **argv) {
     if (strcmp(argv[1], "table") == 0) return report_ladder(argc > 2);
     if (strcmp(argv[1], "race") == 0) {
         race(
-            "made_up", "case", "peer", &rungs[2], ON_DEVICE, [] { device_ms += 2; }, [] { device_ms += 5; });
+            "made_up", "case", "peer", "fast", ON_DEVICE, [] { device_ms += 2; }, [] { device_ms += 5; });
     } else {
         time_calls(strcmp(argv[1], "host") == 0 ? ON_HOST : ON_DEVICE, argv + 2);
     }

@@ -63,3 +63,12 @@ for_each_answer() {
 
 @test "every wrong answer fails for its reason" { for_each_answer wrong wrong_fails; }
 @test "every right answer passes" { for_each_answer right right_passes; }
+
+@test "every solution passes, and then there is nothing left to do" {
+    for_each_exercise solution_passes
+    run -0 learner exercises
+    count=$((${#lines[@]} - 1))
+    [ "${lines[-1]}" = "$count of $count solved. Every exercise is solved." ]
+    run -0 learner exercise
+    [ "$output" = "Every exercise is solved." ]
+}

@@ -5,7 +5,7 @@
 #include "estimate.h"
 
 enum engine { SMS, LINK_UP, LINK_DOWN, ENGINES };
-enum { SMALL_COPY = 64 << 10, STREAMS = 64 };
+enum { SMALL_COPY = 64 << 10, STREAMS = 64, FLOPS_A_BYTE_IN_A_PASS = 4 };
 
 struct timeline {
     double engines[ENGINES], streams[STREAMS], end;
@@ -13,6 +13,7 @@ struct timeline {
 
 static struct timeline as_it_is, when_full;
 static struct filling filling;
+static double passes_us;
 static bool is_timing, was_estimating, depends_on_host;
 
 static void place(struct timeline *timeline, enum engine engine, const struct operation *operation, double us) {
@@ -42,12 +43,22 @@ static void note_copy(const struct copy *copy, const char *to, const char *from)
     copying = &copy->operation;
 }
 
+// Beside a matrix product, such a kernel converts the inputs or adds up results. Its work grows only with the
+// matrices' area, so it counts for less in a larger job.
+static bool only_passes_over(const struct facts *facts) {
+    double flops = facts->flops[FLOATS] + facts->flops[DOUBLES] + facts->flops[TENSOR_CORES];
+    return flops < FLOPS_A_BYTE_IN_A_PASS * (facts->bytes_read + facts->bytes_written);
+}
+
 void cpu_time_operation(const struct operation *operation, const struct sample *sample) {
     if (is_timing && copying == operation) time_copy((const struct copy *)operation);
     copying = NULL;
     if (!is_timing || !sample->count) return;
-    place(&as_it_is, SMS, operation, cpu_estimate(sample, NULL, NULL).us);
-    place(&when_full, SMS, operation, cpu_estimate(sample, &filling, NULL).us);
+    struct estimate estimate = cpu_estimate(sample, NULL, NULL);
+    double full_us = cpu_estimate(sample, &filling, NULL).us;
+    place(&as_it_is, SMS, operation, estimate.us);
+    place(&when_full, SMS, operation, full_us);
+    if (filling.loops_grow && only_passes_over(&estimate.facts)) passes_us += full_us;
 }
 
 bool cuda_cpu_can_estimate(void) { return plays_h100(); }
@@ -57,6 +68,7 @@ void cuda_cpu_begin_estimate(double growth, bool loops_grow) {
     as_it_is = when_full = (struct timeline){0};
     filling = (struct filling){fmax(growth, 1), loops_grow};
     depends_on_host = false;
+    passes_us = 0;
     was_estimating = cpu_estimating;
     is_timing = plays_h100();
     cpu_estimating |= is_timing;
@@ -67,6 +79,7 @@ struct cuda_cpu_estimate cuda_cpu_end_estimate(void) {
     bool is_known = is_timing && !depends_on_host;
     cpu_estimating = was_estimating;
     is_timing = false;
+    if (passes_us < when_full.end) when_full.end -= passes_us * (1 - 1 / filling.growth);
     return is_known ? (struct cuda_cpu_estimate){as_it_is.end / 1000, when_full.end / 1000}
                     : (struct cuda_cpu_estimate){0};
 }

@@ -52,7 +52,8 @@ static void measure_link(float *device) {
 
     // A copy into the host's ordinary memory returns only when it is done, however little it moves.
     double answer;
-    print_constant("ROUND_TRIP_US", microseconds([&] { CHECK(cudaMemcpy(&answer, device, sizeof answer, cudaMemcpyDefault)); }));
+    print_constant("ROUND_TRIP_US",
+                   microseconds([&] { CHECK(cudaMemcpy(&answer, device, sizeof answer, cudaMemcpyDefault)); }));
 }
 
 int main(void) {

@@ -1,10 +1,11 @@
 #!/usr/bin/env bats
 # The "make it fast" exercises show an answer's estimated time on an H100, beside the solution's.
-load helpers
-load lessons
-load exercises
+load ../helpers
+load ../lessons
+load ../exercises
 
 setup_file() { course_make grading; }
+# shellcheck disable=SC2034 # ../exercises.bash reads it
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }
 
 # read_estimates: sets `ours` and `yours` from the last grading, in tenths of a microsecond.

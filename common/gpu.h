@@ -72,6 +72,15 @@ static inline Gpu describe_gpu(int device) {
     return gpu;
 }
 
+// The tensor cores' limit on halves, with sums in float. No CUDA call reports it, so a newer GPU gets 0, not a guess.
+static inline double tensor_gflop_per_s(const Gpu *gpu) {
+    int architecture = gpu->architecture, each_tick = 0;  // operations in one SM
+    if (architecture >= 70 && architecture < 90) each_tick = strstr(gpu->name, "GeForce") ? 512 : 1024;
+    if (architecture == 80 || architecture == 87) each_tick = 2048;
+    if (architecture == 90) each_tick = 4096;
+    return gpu->cores_per_sm ? gpu->peak_gflop_per_s / (2 * gpu->cores_per_sm) * each_tick : 0;
+}
+
 // Why a program's kernels were built without the tensor cores' instructions.
 static inline Text without_tensor_cores(const Gpu *gpu) {
     if (gpu->architecture < 70) return Text{"no tensor cores here; try make run BACKEND=cpu"};

@@ -45,7 +45,7 @@ load accuracy
 
 @test "lesson 09 says that it works in half precision, and takes no matrices of the reader's" {
     run -0 lesson cpu 09 --size 16
-    [[ $output == *'in half precision'* ]]
+    [[ $output == *'from half precision'* ]]
     [ "$(awk '$1 ~ /^(TF32|half|bfloat16)$/ { print $5 }' <<<"$output" | xargs)" = '0.33325195 0.33325195 0.33398438' ]
     for option in --a --b --out --data; do
         run -2 lesson cpu 09 --size 16 $option x

@@ -266,6 +266,7 @@ static double measure(Run *run, const Rung *rung, Arrays host, const float *want
     Timer timer = start_timer(rung->place);
     while (verdict.right && timer_running(&timer)) run_rung(rung, host);
     if (uses_gpu_arrays(rung)) free_on_gpu();
+    if (rung->add == add_on_gpu) timer.estimate = Estimate{};  // what allocating costs is up to the driver
     Work work = memory_work(run, 3.0 * sizeof(float) * host.n);
     report(run, Row{rung->name, rung->place, verdict, timer.ms, timer.estimate}, work);
     return ON_CPU && rung->place != ON_HOST ? timer.estimate.full_ms : timer.ms;

@@ -256,15 +256,6 @@ static Verdict run_and_check(const Rung *rung, Product *product, double *error) 
     return check_product(product, size.m, Bound{ldexp(size.k + 16.0, -23), 0}, error);
 }
 
-// The tensor cores' limit on halves, with sums in float. No CUDA call reports it, so a newer GPU gets 0, not a guess.
-static double tensor_gflop_per_s(const Gpu *gpu) {
-    int architecture = gpu->architecture, each_tick = 0;  // operations in one SM
-    if (architecture >= 70 && architecture < 90) each_tick = strstr(gpu->name, "GeForce") ? 512 : 1024;
-    if (architecture == 80 || architecture == 87) each_tick = 2048;
-    if (architecture == 90) each_tick = 4096;
-    return gpu->cores_per_sm ? gpu->peak_gflop_per_s / (2 * gpu->cores_per_sm) * each_tick : 0;
-}
-
 static Need need(Size size) {
     double inputs = ((double)size.m + size.n + 2 * TILE) * ((double)size.k + TILE);
     double outputs = ((double)size.m + TILE) * ((double)size.n + TILE);
@@ -278,8 +269,7 @@ static const Option options[] = {
     {"a", "", &refused}, {"b", "", &refused}, {"out", "", &refused}, {"data", "", &refused}, {NULL}};
 
 int main(int argc, char **argv) {
-    Lesson lesson = {"09_tensor_cores", "C = A B, with A and B in half precision", NAMES_OF(rungs), "(M x N x K)",
-                     need};
+    Lesson lesson = {"09_tensor_cores", "C = A B, from half precision", NAMES_OF(rungs), "(M x N x K)", need};
     lesson.has_three_sides = true;
     lesson.options = options;
     lesson.gpu_size = 4096;
@@ -287,8 +277,7 @@ int main(int argc, char **argv) {
     lesson.cpu_size = 256;
     lesson.checker_size = 64;
     Run run = read_options(&lesson, argc, argv);
-    if (refused)
-        fail(EXIT_USAGE, "Lesson 09 keeps only three digits, so it takes no --a, --b, --out or --data. Use lesson 13.");
+    if (refused) fail(EXIT_USAGE, "This lesson keeps three digits. For --a, --b, --out and --data, use lesson 13.");
     start_lesson(&run);
     if (!run.options.rung) show_formats();
 

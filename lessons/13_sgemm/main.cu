@@ -40,8 +40,8 @@ __device__ Corner corner_of_tile(Matrices p, int rows, int columns, unsigned num
 // ======== Part 1: the float32 cores ========
 
 // The sizes that lesson 08 fixed. A block computes M x N elements and takes k in steps of K. A thread computes
-// EACH_M x EACH_N of them. If that makes too few threads, there are several GROUPS of such threads, which take the
-// terms in turn (sliced-K). An SM should hold RESIDENT blocks, and floats come from global memory WIDTH at a time.
+// EACH_M x EACH_N of them. If that makes too few threads, there are several GROUPS of such threads, which divide
+// each step's terms (sliced-K). An SM should hold RESIDENT blocks, and floats come from global memory WIDTH at a time.
 template <int M_, int N_, int K_, int EACH_M_, int EACH_N_, int GROUPS_, int RESIDENT_, int WIDTH_>
 struct Shape {
     enum {
@@ -135,9 +135,28 @@ __device__ void store_to_shared(Shared<S> *shared, int buffer, const float *next
 }
 
 // A thread's rows, or its columns, come in groups of up to four neighbours, which the compiler reads in one go.
-__device__ int own_line(int i, int each, int thread, int threads) {
+__device__ int own_index(int i, int each, int thread, int threads) {
     int neighbours = each < 4 ? each : 4;
     return (i / neighbours * threads + thread) * neighbours + i % neighbours;
+}
+
+template <class S>
+__device__ void multiply_tiles(float *sums, const Shared<S> *shared, int buffer, int x, int y, int group) {
+    enum { TERMS = S::K / S::GROUPS };
+#pragma unroll
+    for (int term = 0; term < TERMS; term++) {
+        int i = group * TERMS + term;  // neighbouring terms stay together, in case they cancel
+        const float *a = shared->tiles[buffer].a[i], *b = shared->tiles[buffer].b[i];
+        float from_a[S::EACH_M], from_b[S::EACH_N];
+        for (int r = 0; r < S::EACH_M; r++) from_a[r] = a[own_index(r, S::EACH_M, y, S::THREADS_Y)];
+        for (int s = 0; s < S::EACH_N; s++) from_b[s] = b[own_index(s, S::EACH_N, x, S::THREADS_X)];
+        for (int r = 0; r < S::EACH_M; r++) {
+            for (int j = 0; j < S::EACH_N; j++) {
+                int s = r % 2 ? S::EACH_N - 1 - j : j;  // to and fro: each product keeps an operand of the last
+                sums[r * S::EACH_N + s] += from_a[r] * from_b[s];
+            }
+        }
+    }
 }
 
 // A long sum loses more with every term, so a thread's sums are moved into totals every so often, by Kahan's method:
@@ -170,21 +189,7 @@ __device__ void add_up_terms(Shared<S> *shared, Inputs in, Matrices p) {
         for (int terms = 0; more && terms < terms_a_move; terms += TERMS_A_STEP) {
             more = in.terms > 0;
             load_next_tiles<S>(next_a, next_b, &in, p);  // after the last step, zeros
-#pragma unroll
-            for (int term = 0; term < TERMS_A_STEP; term++) {
-                int i = term * S::GROUPS + group;
-                float from_a[S::EACH_M], from_b[S::EACH_N];
-                for (int r = 0; r < S::EACH_M; r++)
-                    from_a[r] = shared->tiles[now].a[i][own_line(r, S::EACH_M, y, S::THREADS_Y)];
-                for (int s = 0; s < S::EACH_N; s++)
-                    from_b[s] = shared->tiles[now].b[i][own_line(s, S::EACH_N, x, S::THREADS_X)];
-                for (int r = 0; r < S::EACH_M; r++) {
-                    for (int j = 0; j < S::EACH_N; j++) {
-                        int s = r % 2 ? S::EACH_N - 1 - j : j;  // to and fro: each product keeps an operand of the last
-                        sums[r * S::EACH_N + s] += from_a[r] * from_b[s];
-                    }
-                }
-            }
+            multiply_tiles<S>(sums, shared, now, x, y, group);
             now = 1 - now;
             store_to_shared<S>(shared, now, next_a, next_b);
             __syncthreads();
@@ -194,8 +199,8 @@ __device__ void add_up_terms(Shared<S> *shared, Inputs in, Matrices p) {
     }
 #pragma unroll
     for (int i = 0; i < SUMS; i++) {
-        int row = own_line(i / S::EACH_N, S::EACH_M, y, S::THREADS_Y);
-        int column = own_line(i % S::EACH_N, S::EACH_N, x, S::THREADS_X);
+        int row = own_index(i / S::EACH_N, S::EACH_M, y, S::THREADS_Y);
+        int column = own_index(i % S::EACH_N, S::EACH_N, x, S::THREADS_X);
         shared->results[group][row][column] = fmaf(totals[i], 1 / HEADROOM, sums[i]);
     }
     __syncthreads();
@@ -302,7 +307,7 @@ static void launch_shape(Matrices p, Workspace work, size_t slice_length) {
 
 // ---- Fitting the kernel to the shape
 
-//            M    N   K  EACH  GROUPS  RESIDENT  WIDTH
+// M, N, K, EACH_M, EACH_N, GROUPS, RESIDENT, WIDTH.
 typedef Shape<64, 128, 16, 8, 8, 1, 2, 4> LargeAligned;
 typedef Shape<64, 128, 16, 8, 8, 1, 2, 1> Large;
 typedef Shape<64, 64, 16, 8, 4, 1, 3, 1> Medium;
@@ -357,13 +362,15 @@ typedef struct {
 // Tries each shape with k whole, and then in slices enough to fill half the GPU, all of it, and all of it twice.
 static Choice choose_shape(Matrices p, Workspace work) {
     enum { MOST_SLICES = 2048 };  // times 32 groups, that is HEADROOM
+    static const double waves[] = {0, 0.5, 1, 2};
     size_t room = smaller(work.scratch_bytes / sizeof(float) / (p.m * p.n), MOST_SLICES);
     Choice best = {NULL, 0, INFINITY};
     for (const Candidate *shape = candidates; shape < candidates + COUNT(candidates); shape++) {
         if (shape->width == 4 && !is_aligned(p)) continue;
         size_t tiles = count_tiles(p, shape->m, shape->n), most_slices = smaller(room, p.k / (2 * shape->k)), tried = 0;
-        for (size_t halves = 0; halves <= 4; halves = larger(1, 2 * halves)) {
-            size_t slices = larger(1, smaller(halves * shape->resident * work.sms / (2 * tiles), most_slices));
+        for (size_t w = 0; w < COUNT(waves); w++) {
+            size_t blocks = (size_t)(waves[w] * shape->resident * work.sms);
+            size_t slices = larger(1, smaller(blocks / tiles, most_slices));
             if (slices == tried) continue;
             tried = slices;
             size_t slice_length = blocks_for(p.k, slices * shape->k) * shape->k;
@@ -464,31 +471,34 @@ __device__ void split_pair(unsigned *high, unsigned *low, float x, float y) {
     *low = bits_of(__floats2half2_rn((x - __low2float(rounded)) * LOW_SCALE, (y - __high2float(rounded)) * LOW_SCALE));
 }
 
-__device__ void pack_piece(PackedTile *step, int line, int piece, const float *x) {
+__device__ void pack_piece(PackedTile *tile, int line, int piece, const float *x) {
     uint4 high, low;
     split_pair(&high.x, &low.x, x[0], x[1]);
     split_pair(&high.y, &low.y, x[2], x[3]);
     split_pair(&high.z, &low.z, x[4], x[5]);
     split_pair(&high.w, &low.w, x[6], x[7]);
-    step->pieces[place(HIGH, line, piece)] = high;
-    step->pieces[place(LOW, line, piece)] = low;
+    tile->pieces[place(HIGH, line, piece)] = high;
+    tile->pieces[place(LOW, line, piece)] = low;
 }
 
 // A thread loads a batch of pieces before it looks at any, so that the waits overlap. Past the line's `length` lie
-// zeros, so the later kernels see only whole tiles. WIDE means that the line is an aligned row.
+// zeros, so the later kernels see only whole tiles. ALIGNED means that the line is a row which float4 loads can read.
 enum { BATCH = 4 };
 
-template <bool WIDE>
+template <bool ALIGNED>
 __device__ void load_batch(float *x, const float *line, size_t stride, int length, int first_piece) {
 #pragma unroll
     for (int b = 0; b < BATCH; b++, x += PIECE) {
         int k = (first_piece + b * blockDim.y) * PIECE, inside = length - k;
         const float *at = line + k * stride;
-        for (int i = 0; WIDE && i < PIECE; i += 4) {
-            float4 four = i < inside ? *(const float4 *)&at[i] : make_float4(0, 0, 0, 0);
-            x[i] = four.x, x[i + 1] = four.y, x[i + 2] = four.z, x[i + 3] = four.w;
+        if (ALIGNED) {
+            for (int i = 0; i < PIECE; i += 4) {
+                float4 four = i < inside ? *(const float4 *)&at[i] : make_float4(0, 0, 0, 0);
+                x[i] = four.x, x[i + 1] = four.y, x[i + 2] = four.z, x[i + 3] = four.w;
+            }
+        } else {
+            for (int i = 0; i < PIECE; i++, at += stride) x[i] = i < inside ? *at : 0;
         }
-        for (int i = 0; !WIDE && i < PIECE; i++, at += stride) x[i] = i < inside ? *at : 0;
     }
 }
 
@@ -504,18 +514,18 @@ typedef struct {
 
 // The threads along y divide one slice of a line. They read it twice: to find its largest entry, and then to scale
 // that to just under 2^15 (a half ends at 65504), split and pack.
-template <bool WIDE>
+template <bool ALIGNED>
 __device__ void prepare_line(const Plan &plan, const Operand &to, size_t line, const float *floats, size_t stride,
                              bool exists, Tally *tally) {
     size_t slice = blockIdx.y, first = first_step(plan, slice), steps = first_step(plan, slice + 1) - first;
     floats += first * TILE_K * stride;
     int length = exists ? (int)smaller(steps * TILE_K, plan.p.k - first * TILE_K) : 0;
-    int pieces = (int)steps * PIECES, step = BATCH * blockDim.y, batch = 0;
+    int pieces = (int)steps * PIECES, apart = BATCH * blockDim.y, batch = 0;
 
     float x[BATCH * PIECE];
     unsigned largest = 0, smallest = UINT_MAX;
-    for (; batch < pieces; batch += step) {
-        load_batch<WIDE>(x, floats, stride, length, batch + threadIdx.y);
+    for (; batch < pieces; batch += apart) {
+        load_batch<ALIGNED>(x, floats, stride, length, batch + threadIdx.y);
         for (int i = 0; i < BATCH * PIECE; i++) {
             unsigned bits = __float_as_uint(x[i]) & 0x7fffffff;
             largest = max(largest, bits);
@@ -533,8 +543,8 @@ __device__ void prepare_line(const Plan &plan, const Operand &to, size_t line, c
     PackedTile *packed = to.packed + line / TILE * plan.steps + first;
     float squares = 0;
     unsigned significant = 0;
-    for (batch -= step; batch >= 0; batch -= step) {
-        if (batch + step < pieces) load_batch<WIDE>(x, floats, stride, length, batch + threadIdx.y);
+    for (batch -= apart; batch >= 0; batch -= apart) {
+        if (batch + apart < pieces) load_batch<ALIGNED>(x, floats, stride, length, batch + threadIdx.y);
         for (int i = 0; i < BATCH * PIECE; i++) {
             x[i] *= scale;
             squares += x[i] * x[i];
@@ -608,7 +618,7 @@ __device__ Task find_task(const Plan &plan, unsigned number) {
     return task;
 }
 
-// What one thread has seen of a task's results. The walkthrough derives the limits that they are next to.
+// What one thread has seen of a task's results. The walkthrough derives the limits that they are held to.
 enum { FEWEST_TERMS = 32 };
 typedef struct {
     bool doubtful;
@@ -703,8 +713,8 @@ __device__ void store_half_step(HalfTile *shared, const uint4 (*next)[LOADED]) {
 template <class Fragment>
 __device__ void load_fragments(Fragment (*to)[DEPTH], const HalfTile *shared, int line) {
     for (int part = HIGH; part <= LOW; part++) {
-        for (int d = 0; d < DEPTH; d++)
-            load_matrix_sync(to[part][d], (const __half *)shared[part][line] + d * F, PITCH);
+        const __half *corner = (const __half *)shared[part][line];
+        for (int d = 0; d < DEPTH; d++) load_matrix_sync(to[part][d], corner + d * F, PITCH);
     }
 }
 
@@ -736,12 +746,12 @@ __global__ void __launch_bounds__(WMMA_BLOCK, 1) multiply_wmma(Plan plan) {
     uint4 next_a[2][LOADED], next_b[2][LOADED];
     load_half_step(next_a, task.a, 0);
     load_half_step(next_b, task.b, 0);
-    for (int next = 1; next <= 2 * task.steps; next++) {
+    for (int half_step = 1; half_step <= 2 * task.steps; half_step++) {
         store_half_step(a, next_a);
         store_half_step(b, next_b);
-        if (next < 2 * task.steps) {
-            load_half_step(next_a, task.a, next);
-            load_half_step(next_b, task.b, next);
+        if (half_step < 2 * task.steps) {
+            load_half_step(next_a, task.a, half_step);
+            load_half_step(next_b, task.b, half_step);
         }
         __syncthreads();
         FragmentOfA of_a[2][DEPTH];

@@ -8,7 +8,7 @@ shopt -s nullglob
 
 # All that the course's commands put at the top of the folder. A rule that adds a name there must add it here.
 MADE=(gpu cpu check profile cpu-runtime exercises report bench bench{,-sweep,-file}.{csv,part} cluster 'lessons-*_*.log' cmake
-    cuda-course.tar.gz bats lint estimates h100.{h,csv} clang other-compiler)
+    cuda-course.tar.gz bats lint predictions.txt estimates h100.{h,csv} clang other-compiler)
 CLAIM=.made-by-make
 
 job=$1 folder=${2%/} suffixes=("${@:3}")

@@ -8,7 +8,7 @@ SURVEY_COMMAND = $(foreach name,NVCC CCBIN ARCH LAUNCH,$(name)=$(call quote,$($(
     common/toolchain.sh $(BUILD)/gpu $(NVCCFLAGS)
 
 # Starting CUDA takes a moment, so only the commands that need the answer ask.
-GPU_GOALS := $(if $(filter cpu,$(BACKEND)),,all run report test $(if $(BACKEND),check profile exercise)) bench bench-sweep bench-file bench-h100 lint $(BUILD)/gpu/% $(BUILD)/bench/%
+GPU_GOALS := $(if $(filter cpu,$(BACKEND)),,all run report test $(if $(BACKEND),check profile exercise)) bench bench-sweep bench-file bench-predictions bench-h100 lint $(BUILD)/gpu/% $(BUILD)/bench/%
 SURVEY := $(if $(filter $(GPU_GOALS),$(GOALS)),$(shell $(SURVEY_COMMAND)))
 ROUTE := $(or $(BACKEND),$(if $(filter gpu,$(SURVEY)),gpu,cpu))
 CAN_BUILD_GPU := $(filter gpu nvcc,$(BACKEND) $(SURVEY))

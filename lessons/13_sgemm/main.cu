@@ -142,10 +142,12 @@ __device__ int own_index(int i, int each, int thread, int threads) {
 
 template <class S>
 __device__ void multiply_tiles(float *sums, const Shared<S> *shared, int buffer, int x, int y, int group) {
-    enum { TERMS = S::K / S::GROUPS };
+    // A group takes neighbouring terms, in case they cancel: only two at a time where groups are so many that longer
+    // runs would put them in the same banks.
+    enum { TERMS = S::K / S::GROUPS, RUN = S::GROUPS > 8 ? 2 : TERMS };
 #pragma unroll
     for (int term = 0; term < TERMS; term++) {
-        int i = group * TERMS + term;  // neighbouring terms stay together, in case they cancel
+        int i = (term / RUN * S::GROUPS + group) * RUN + term % RUN;
         const float *a = shared->tiles[buffer].a[i], *b = shared->tiles[buffer].b[i];
         float from_a[S::EACH_M], from_b[S::EACH_N];
         for (int r = 0; r < S::EACH_M; r++) from_a[r] = a[own_index(r, S::EACH_M, y, S::THREADS_Y)];

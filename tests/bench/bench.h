@@ -51,7 +51,7 @@ static inline size_t size_in(const char *name) { return read_count(&name); }
 
 // Case i of the sweep: evenly spread in the logarithm from smallest to largest, then jittered.
 static inline size_t sweep_size(int i, double smallest, double largest, uint64_t seed) {
-    double position = (i % SWEEP_CASES + (random_number(seed, i) + 1) / 2) / SWEEP_CASES;
+    double position = (i + (random_number(seed, i) + 1) / 2) / SWEEP_CASES;
     return (size_t)(smallest * pow(largest / smallest, position));
 }
 

@@ -1,5 +1,5 @@
 # make bench races the lessons against cuBLAS and CUB; make bench-sweep does so at sizes that nobody tuned for.
-.PHONY: bench bench-sweep bench-file bench-h100 bench-estimates
+.PHONY: bench bench-sweep bench-file bench-predictions bench-h100 bench-estimates
 RACES := $(addprefix $(BUILD)/bench/,$(filter $(notdir $(basename $(wildcard tests/bench/[0-9]*.cu))),$(CHOSEN)))
 RACES += $(if $(filter %sgemm,$(RACES)),$(BUILD)/bench/no_flags)
 # The races must find cuBLAS at run time too, on a cluster's node that has loaded no module.
@@ -29,6 +29,21 @@ bench bench-sweep: $(if $(filter gpu,$(SURVEY)),$(RACES))
 
 bench-file: $(BUILD)/gpu/07_histogram
 	@$(LAUNCH) tests/bench/file.sh $< $(BUILD) | tee $(BUILD)/$@.csv; exit $${PIPESTATUS[0]}
+
+# make bench-predictions records what the walkthroughs ask their reader to predict. Some of that takes an edit.
+EDIT_no_restrict := s/__restrict__ //g
+EDIT_no_padding := s/PADDING = [0-9]/PADDING = 0/
+EDIT_spills := s/BLOCKS_AN_SM = 3/BLOCKS_AN_SM = 8/
+EDITED := $(addprefix $(BUILD)/bench/edited/,no_restrict/05_vecadd no_padding/08_matmul spills/08_matmul no_padding/09_tensor_cores)
+
+$(BUILD)/bench/edited/%: $(wildcard lessons/*/main.cu) $(HEADERS) $(GPU_NVCC)
+	@mkdir -p $(@D)
+	sed '$(EDIT_$(*D))' lessons/$(*F)/main.cu >$@.cu
+	$(GPU_NVCC) -Ilessons/$(*F) $@.cu -o $@
+
+bench-predictions: $(if $(filter gpu,$(SURVEY)),$(EDITED) $(addprefix $(BUILD)/gpu/,05_vecadd 07_histogram 08_matmul))
+	@$(NEEDS_GPU)
+	@$(LAUNCH) tests/bench/predictions.sh $(BUILD) | tee $(BUILD)/predictions.txt; exit $${PIPESTATUS[0]}
 
 # On an H100, make bench-h100 measures what common/cpu/estimate/h100.h and tests/estimates/h100.csv hold.
 H100_PROGRAMS := $(addprefix $(BUILD)/bench/h100/,waits caches memory atomics arithmetic)

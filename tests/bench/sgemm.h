@@ -28,16 +28,17 @@ static void race_products(const char *lesson, const char *name, const char *peer
     race(lesson, name, peer_name, rung, ON_DEVICE, ours, peer);
 }
 
-// From a thousand multiply-adds to 2^41. Every third shape is roughly a cube; in the others each side varies up to a
-// thousandfold. Half are multiples of 8, as real work tends to be.
+// Each side is spread evenly in its logarithm, from 1 to 32768, and k to eight times that. A shape is drawn again until
+// it has from 2^17 to 2^37 multiply-adds, and at most 2^26 elements. Half are multiples of 8, as real work tends to be.
 static inline Text sweep_shape(int i) {
-    double side = cbrt((double)sweep_size(i, 1e3, 0x1p41, 18)), spread = i % 3 == 2 ? 1.3 : 100;
-    double stretch[3], volume = 1;
-    for (int d = 0; d < 3; d++) volume *= stretch[d] = pow(spread, random_number(19 + d, i));
-    size_t sides[3];
-    for (int d = 0; d < 3; d++) {
-        sides[d] = (size_t)ceil(side * stretch[d] / cbrt(volume));
-        if (i % 2 && sides[d] > 8) sides[d] = sides[d] / 8 * 8;
+    for (uint64_t draw = 1000 * (uint64_t)i;; draw++) {
+        size_t sides[3];
+        for (int d = 0; d < 3; d++) {
+            sides[d] = (size_t)exp2((d == 2 ? 18 : 15) * (random_number(31 + d, draw) + 1) / 2);
+            if (i % 2 && sides[d] > 8) sides[d] = sides[d] / 8 * 8;
+        }
+        double m = sides[0], n = sides[1], k = sides[2];
+        if (m * n * k < 0x1p17 || m * n * k > 0x1p37 || m * k + k * n + m * n > 0x1p26) continue;
+        return format_text("%zux%zux%zu", sides[0], sides[1], sides[2]);
     }
-    return format_text("%zux%zux%zu", sides[0], sides[1], sides[2]);
 }

@@ -26,6 +26,9 @@ faults_are_on() { [ "$(cut -d: -f1,2 <<<"$output")" = "$(printf "$PAGE:%s\n" "$@
 
 @test "every link, anchor and image resolves" { is_clean broken_links; }
 @test "every listing matches its source" { is_clean stale_listings; }
+@test "every walkthrough's table is the recorded one" { is_clean stale_tables; }
+@test "so is every time and rate that it quotes" { is_clean stale_figures; }
+@test "the README's ratios are the recorded ones" { is_clean stale_ratios; }
 @test "every walkthrough embeds a figure" { is_clean missing_figures; }
 @test "every walkthrough links its exercises" { is_clean unlinked_exercises; }
 @test "every make command exists" { is_clean unknown_targets; }
@@ -88,4 +91,18 @@ faults_are_on() { [ "$(cut -d: -f1,2 <<<"$output")" = "$(printf "$PAGE:%s\n" "$@
     mkdir lessons/exercises
     printf '%s\n' '# a comment' 'sum_rows 05 write a task' 'sum 05 bug a task' >lessons/exercises/list.txt
     [ "$(unlinked_exercises)" = "$PAGE does not link the exercise sum" ]
+}
+
+@test "a table's row, a figure or a ratio that was not recorded is found" {
+    walkthrough '```text' 'fast   286.4 us' '...' 'slow   1.00 ms' '```' '' 'It takes 286 µs, or 0.29 ms, at 2,819 GB/s.' '' \
+        'It takes 287 µs.' '' 'An estimated 1 ms. The race took 4.0 ms.' '' 'Or 286 ms.' '' '## The limit' '240 µs.'
+    mkdir docs/results
+    echo 'fast   286.4 us   2819 GB/s' >docs/results/05_vecadd.txt
+    echo '05_vecadd,case,peer,fast,4.01,5,1.247' >docs/results/bench.csv
+    run -0 stale_tables
+    faults_are_on 4
+    run -0 stale_figures
+    faults_are_on 10 14
+    printf '%s\n' '| [05 Add](x) | 1.2× or 1.25× |' '| [05 Add](x) | 1.3× |' '| [06 Dot](x) | 1.2× |' >README.md
+    [ "$(stale_ratios | cut -d: -f2 | xargs)" = '2 3' ]
 }

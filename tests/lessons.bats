@@ -108,7 +108,13 @@ ranks_as_recorded() {
 }
 
 @test "the estimated ladders rank as an H100's were recorded, and are near them" {
-    printf '%s\n' '05 1.6' '06 1.6' '07 1.6' '08 1.6' '09 1.6' '13 1.6' | in_parallel ranks_as_recorded
+    printf '%s\n' '05 1.6' '06 1.6' '07 1.6' '08 1.6' '09 1.6' | in_parallel ranks_as_recorded
+}
+
+@test "lesson 13's split product is estimated near its race, and ahead of the float32 cores" {
+    recorded=$(awk -F, '$2 == "4096 no flags" { print 2 * 4096 ^ 3 / $5 / 1e6 }' "$ROOT/docs/results/bench.csv")
+    split=$(estimate_of split-wmma lesson cpu 13)
+    holds "$split < 1.6 * $recorded && $recorded < 1.6 * $split && $split > 1.5 * $(estimate_of fitted lesson cpu 13)"
 }
 
 @test "no table has a column of unknowns" {

@@ -144,7 +144,12 @@ finish() {
     exit $WRONG
 }
 
-for step in audit build_device build_host ${ASK_NVCC:+ask_nvcc}; do start "$step"; done
+# nvcc takes longest, so where cores are few the other steps give way to it.
+if [[ -n ${ASK_NVCC:-} ]]; then
+    start ask_nvcc
+    compiler=(nice "${compiler[@]}")
+fi
+for step in audit build_device build_host; do start "$step"; done
 if [[ $mode == profile ]]; then start build_untraced; fi
 finish audit
 cat "$scratch/audit.log" >&2 # the compiler's warnings, once

@@ -73,3 +73,35 @@ unlinked_exercises() {
         [[ $(texts link "${pages[0]}") == *"../exercises/$name/"* ]] || echo "${pages[0]} does not link the exercise $name"
     done < <(grep -Ev '^(#|$)' lessons/exercises/list.txt)
 }
+
+# Each line of a walkthrough's first table starts a line that the lesson printed on the H100.
+stale_tables() {
+    local folder
+    for folder in lessons/[0-9]*; do
+        awk 'NR == FNR { printed = printed "\n" $0; next }
+             /^```/ { inside = $0 == "```text" && !tables++; next }
+             inside && $0 != "..." && !index(printed, "\n" $0) { print FILENAME ":" FNR ": this line is not recorded" }' \
+            "docs/results/${folder#*/}.txt" "$folder/README.md"
+    done
+}
+
+stale_figures() {
+    local folder
+    for folder in lessons/[0-9]*; do
+        awk -v page_name="$folder" -f "$DOCS_TOOLS/figures.awk" docs/results/{*.txt,bench.csv} page=1 "$folder/README.md"
+    done
+}
+
+# Each ratio in the README's row for a lesson is one of that lesson's races, to the digits that it gives.
+stale_ratios() {
+    awk -F, 'NR == FNR { races[substr($1, 1, 2)] = races[substr($1, 1, 2)] " " $7; next }
+        /^\| \[[0-9][0-9] / {
+            count = split(races[substr($0, 4, 2)], ratios, " ")
+            for (rest = $0; match(rest, /[0-9.]+×/); rest = substr(rest, RSTART + RLENGTH)) {
+                said = substr(rest, RSTART, RLENGTH - length("×"))
+                format = "%." (index(said, ".") ? length(said) - index(said, ".") : 0) "f"
+                for (i = count; i > 0 && sprintf(format, ratios[i]) != said;) i--
+                if (!i) print FILENAME ":" FNR ": no race gave " said
+            }
+        }' docs/results/bench.csv README.md
+}

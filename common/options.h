@@ -1,5 +1,6 @@
 // The command line. Everything here happens before the first GPU call, and bad input exits 2.
 #pragma once
+#include <assert.h>
 #include <ctype.h>
 #include <getopt.h>
 #include <limits.h>
@@ -135,6 +136,11 @@ static inline void list_options(const Lesson *lesson, struct option *known) {
     }
 }
 
+static inline void give_own_option(const Lesson *lesson, int row, const char *argument) {
+    assert(lesson->options);
+    *lesson->options[row].given = lesson->options[row].takes ? argument : "";
+}
+
 static inline Options parse_options(const Lesson *lesson, int argc, char **argv) {
     struct option known[MOST_OPTIONS] = {};
     list_options(lesson, known);
@@ -146,6 +152,7 @@ static inline Options parse_options(const Lesson *lesson, int argc, char **argv)
         case 'g': options.device = parse_device(optarg); break;
         case 'c': options.csv = true; break;
         case 'd':
+            assert(lesson->data_kinds);
             options.data = parse_data(lesson, optarg);
             options.data_given = true;
             break;
@@ -154,7 +161,7 @@ static inline Options parse_options(const Lesson *lesson, int argc, char **argv)
             exit(EXIT_SUCCESS);
         case 'h': print_help(lesson, argv[0]); exit(EXIT_SUCCESS);
         case '?': fail(EXIT_USAGE, "--help lists the options of %s.", lesson->name);  // getopt_long has named the fault
-        default: *lesson->options[letter - FIRST_OWN].given = optarg ? optarg : "";
+        default: give_own_option(lesson, letter - FIRST_OWN, optarg);
         }
     }
     if (optind < argc) fail(EXIT_USAGE, "'%s' is not an option. --help lists them.", argv[optind]);

@@ -75,7 +75,7 @@ holds() { awk "BEGIN { exit !($1) }" || { echo "false: $1" && return 1; }; }
         run -0 lesson cpu $number --size 1K
         [ "$(sed -n '/^rung /,/^$/p' <<<"$output" | xargs)" = "rung result $(lesson cpu $number --list | sed 's/$/ ok/' | xargs)" ]
         [[ $output =~ (lessons/${number}_[a-z]+/README.md)\ has\ the\ table ]]
-        grep -q '^rung .* gain ' "$ROOT/${BASH_REMATCH[1]}"
+        grep -q '^rung .* gain' "$ROOT/${BASH_REMATCH[1]}"
     done
 }
 

@@ -42,7 +42,8 @@ report() {
 
 @test "make report runs the chosen lesson with ARGS, and a CPU run draws estimates against the limits of the H100 that it plays" {
     DATA=/a/clusters/own run -0 --separate-stderr report LESSON=05 ARGS='--size 2K'
-    [ "$(cd build/report && echo *)" = '01_device_query.csv 05_vecadd.csv 05_vecadd.svg roofline.svg' ]
+    [ "$(cd build/report && echo *)" = '01_device_query.csv 01_device_query.txt 05_vecadd.csv 05_vecadd.svg 05_vecadd.txt roofline.svg' ]
+    grep -q '^float4 .*GB/s' build/report/05_vecadd.txt
     [[ $stderr == 'Running on the CPU'*'estimates for an H100.' ]]
     for chart in build/report/*.svg; do
         [[ $(words "$chart") == *float4* && $(words "$chart") == *': estimated, not measured'*'on the CPU'*'for an H100'* ]]

@@ -224,7 +224,8 @@ static const Rung rungs[] = {
 
 // Lays the three arrays out in one block of host memory, which must hold 3 * n floats.
 static Arrays make_arrays(float *memory, size_t n) {
-    fill_random_floats(memory + n, 2 * n, 1);
+    fill_random_floats(memory + n, n, 1);
+    fill_random_floats(memory + 2 * n, n, 2);
     return Arrays{memory, memory + n, memory + 2 * n, n};
 }
 
@@ -274,12 +275,12 @@ static double measure(Run *run, const Rung *rung, Arrays host, const float *want
 
 // best_ms holds the shortest time in each Place.
 static void draw_the_moral(const double *best_ms) {
-    double kernel = best_ms[ON_DEVICE], whole = best_ms[WITH_COPIES], cpu = best_ms[ON_HOST];
+    double kernel = best_ms[ON_DEVICE], whole = best_ms[WITH_COPIES];
     if (!kernel || !whole) return;
-    printf("\nFrom host memory to host memory, the GPU takes %s%.0f times as long as its kernel does.\n",
+    printf("\nFrom host memory to host memory, the GPU's best takes %s%.0f times as long as its best kernel.\n",
            ON_CPU ? "an estimated " : "", whole / kernel);
     if (ON_CPU) return;
-    printf("At their best, the CPU does that whole job in %s and the GPU in %s.\n", time_text(cpu).text,
+    printf("At their best, the CPU does that whole job in %s and the GPU in %s.\n", time_text(best_ms[ON_HOST]).text,
            time_text(whole).text);
 }
 

@@ -207,6 +207,7 @@ static half *upload_halves(const float *floats, size_t rows, size_t columns, siz
     size_t bytes = padded_rows * padded_columns * sizeof(half);
     half *halves = (half *)memset(host_bytes(bytes), 0, bytes), *gpu_halves;
     for (size_t row = 0; row < rows; row++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the analyser cannot see that all the floats are set
         for (size_t i = 0; i < columns; i++) halves[row * padded_columns + i] = __float2half(floats[row * columns + i]);
     }
     CHECK(cudaMalloc(&gpu_halves, bytes));

@@ -679,7 +679,7 @@ __device__ void write_margin(const Plan &plan, const Task &task, Findings seen) 
     if (margin < 0) atomicOr(plan.any_doubt, 1);
 }
 
-// The rung split-wmma is lesson 09's kernel, double-buffered. Each warp takes DOWN x ACROSS fragments of F x F.
+// The rung split-wmma is lesson 09's kernel, with three products. Each warp takes DOWN x ACROSS fragments of F x F.
 enum { WMMA_BLOCK = WARPS * WARP };
 
 #if HAS_WMMA
@@ -784,8 +784,8 @@ __global__ void __launch_bounds__(WMMA_BLOCK, 1) multiply_wmma(Plan plan) {
 #endif
 }
 
-// The rung split-wgmma. Hopper's tensor cores read shared memory by themselves, and its copy engine fills shared memory
-// by itself, both while the threads do something else. C has no words for that, so these small functions hold PTX.
+// The rung split-wgmma. Hopper's tensor cores read shared memory by themselves, and its bulk copies fill shared memory
+// by themselves, both while the threads do something else. C has no words for that, so these small functions hold PTX.
 // Three stages of 64 KiB fill an SM's shared memory. Four warps, a *warpgroup*, issue each wgmma together.
 enum { STAGES = 3, WARPGROUP = 4 * WARP, WGMMA_BLOCK = 3 * WARPGROUP };
 typedef struct {
@@ -798,7 +798,7 @@ __device__ unsigned shared_address(const void *pointer) { return (unsigned)__cvt
 // An mbarrier counts arrivals, and bytes. When all that it expects have come, its phase flips and it starts again.
 __device__ void barrier_init(uint64_t *barrier, int arrivals) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(arrivals) : "memory");
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");  // let the copy engine see it
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");  // let the bulk copies see it
 }
 
 __device__ void barrier_arrive(uint64_t *barrier) {

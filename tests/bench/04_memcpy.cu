@@ -7,8 +7,8 @@ static void run_case(const char *name, const Gpu *gpu) {
     Size size = {0, size_in(name), 0};
     if (!has_room(name, need(size), gpu)) return;
     bool up = strstr(name, " up") != NULL;
-    const Rung *rung = rung_named(rungs, up ? "staged-up" : "staged-down");
-    const Rung *peer = rung_named(rungs, up ? "pageable-up" : "pageable-down");
+    const Rung *rung = up ? rung_named(rungs, "staged-up") : rung_named(rungs, "staged-down");
+    const Rung *peer = up ? rung_named(rungs, "pageable-up") : rung_named(rungs, "pageable-down");
     Buffers buffers = open_buffers(size.n, false);
     open_workers();
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # More shapes for the hard inputs of tests/accuracy.bats.
+# shellcheck disable=SC2030,SC2031 # each test sets its own SMs
 load ../helpers
 load ../lessons
 load ../accuracy

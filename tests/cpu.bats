@@ -259,7 +259,7 @@ CUDA
 
 @test "a lesson is rebuilt when a flag or header changes, and only then" {
     mkdir -p lessons/one common build
-    cp -Rp "$ROOT/common/cpu" common/
+    cp -Rp "$ROOT"/common/{cpu,control_group.h,csv.h} common/
     cp -Rp "$BUILD/cpu-runtime" build/
     printf '#include <stdio.h>\nint main() { printf("%%d", N); }' >lessons/one/main.cu
     build() { make -s -f common/cpu/rules.mk BUILD=build CXX="${CXX:-c++}" build/cpu/one "$@"; }

@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
 # The CPU back end refuses what nvcc refuses, and accepts what it accepts. slow/agreement.bats asks nvcc about more.
 # shellcheck disable=SC2154 # run sets stderr
-load helpers
-load lessons
-load cpu/helpers
-load cpu/agreement
+load ../helpers
+load ../lessons
+load ../cpu/helpers
+load ../cpu/agreement
 
 setup_file() { build_runtimes; }
 setup() { cd "$BATS_TEST_TMPDIR" || return; }

@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # The CPU back end plays one real GPU: an H100, or the generation that ARCH names.
 # shellcheck disable=SC2154 # run sets stderr
-load helpers
-load lessons
-load cpu/helpers
+load ../helpers
+load ../lessons
+load ../cpu/helpers
 
 H100='cpu 9.0 900: 132 SMs of 2048 threads, 32 blocks and 228 KB; 227 KB a block'
 T4='cpu 7.5 750: 40 SMs of 1024 threads, 16 blocks and 64 KB; 64 KB a block'

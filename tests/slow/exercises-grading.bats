@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Answers that do not compile, never end or end too soon, and machines that cannot grade.
-load helpers
-load lessons
-load exercises
+load ../helpers
+load ../lessons
+load ../exercises
 
 setup_file() { course_make grading; }
 setup() { WORKBOOK=$BATS_TEST_TMPDIR/workbook; }

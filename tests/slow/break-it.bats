@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Each walkthrough's "Break it" section is true. The edit, the command and the message all come from the page: they are
 # its diff, sh and text blocks.
-load helpers
-load lessons
+load ../helpers
+load ../lessons
 
 setup() {
     copy_course "$BATS_TEST_TMPDIR/course"

@@ -11,7 +11,7 @@ set ytics textcolor rgb ink
 
 if (limit > 0) {
     set arrow from limit, graph 0 to limit, graph 1 nohead dashtype 2 linewidth 1.5 linecolor rgb ink back
-    set label limit_text at limit, graph 1 center offset 0, 0.6 textcolor rgb ink
+    set label limit_text at limit, graph 1 right offset 2, 0.6 textcolor rgb ink
 }
 
 tip(rate) = rate > 0 ? rate : start

@@ -9,9 +9,9 @@ load accuracy
 @test "so does the float32 path" { "$GENERATE" | in_parallel holds_up cpu fitted 20 33 300; }
 
 @test "the error of that path does not grow with k" {
-    "$GENERATE" constant 2 2 400000 1 a b
-    table=$(CUDA_CPU_SMS=1 lesson cpu 13 --size 2x2x400000 --rung fitted --a a --b b)
-    # Adding 32 equal terms costs 2e-7. Without Kahan's method, the rest of k makes that several times as much.
+    "$GENERATE" constant 32 32 100000 1 a b
+    table=$(CUDA_CPU_SMS=1 lesson cpu 13 --size 32x32x100000 --rung fitted --a a --b b)
+    # Adding 32 equal terms costs 2e-7. Without Kahan's method, the rest of k makes that over ten times as much.
     awk '/ error / { small = $NF < 5e-7 } END { exit !small }' <<<"$table"
 }
 

@@ -46,9 +46,10 @@ static inline void require_device_memory(Need need, const Gpu *gpu) {
     require_host_memory(counting_shared_memory(need, gpu));
 }
 
+// They start as zeros.
 static inline void *host_bytes(size_t bytes) {
-    void *memory = malloc(bytes);
-    if (!memory) fail(EXIT_WRONG, "malloc could not find %zu bytes. Try a smaller --size.", bytes);
+    void *memory = calloc(bytes, 1);
+    if (!memory) fail(EXIT_WRONG, "calloc could not find %zu bytes. Try a smaller --size.", bytes);
     return memory;
 }
 

@@ -205,10 +205,9 @@ static Size padded_size(Size size) {
 static half *upload_halves(const float *floats, size_t rows, size_t columns, size_t padded_rows,
                            size_t padded_columns) {
     size_t bytes = padded_rows * padded_columns * sizeof(half);
-    half *halves = (half *)memset(host_bytes(bytes), 0, bytes), *gpu_halves;
-    for (size_t row = 0; row < rows; row++) {
-        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the analyser cannot see that all the floats are set
-        for (size_t i = 0; i < columns; i++) halves[row * padded_columns + i] = __float2half(floats[row * columns + i]);
+    half *halves = (half *)host_bytes(bytes), *gpu_halves;  // the padding stays 0
+    for (size_t i = 0; i < rows * columns; i++) {
+        halves[i / columns * padded_columns + i % columns] = __float2half(floats[i]);
     }
     CHECK(cudaMalloc(&gpu_halves, bytes));
     CHECK(cudaMemcpy(gpu_halves, halves, bytes, cudaMemcpyHostToDevice));

@@ -28,7 +28,7 @@ static Text (*const sweep)(int) = sweep_shape;
 // The words after a case's shape name its data, with spaces for dashes.
 static int data_in(const char *name) {
     Text words = format_text("%s", name);
-    for (char *space; (space = strchr(words.text, ' '));) *space = '-';
+    for (char *space; (space = strchr(words.text, ' ')) != NULL;) *space = '-';
     for (int kind = 0; data_kinds[kind]; kind++) {
         if (strstr(words.text, data_kinds[kind])) return kind;
     }

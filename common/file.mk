@@ -9,10 +9,10 @@ FILE_NEEDS_check := check-runtime
 FILE_NEEDS_profile := profile-runtime
 
 # $(call compile_file_KIND,OUTPUT)
-compile_file_gpu = $(GPU_NVCC) --extended-lambda -x cu "$$FILE" -o $(1)
-compile_file_cpu = $(CPU_COMPILE) fast "$$FILE" $(1) $(CPU_ARCH_FLAGS)
-compile_file_check = ASK_NVCC=1 $(CPU_COMPILE) check "$$FILE" $(1) $(CPU_ARCH_FLAGS)
-compile_file_profile = ASK_NVCC=1 $(CPU_COMPILE) profile "$$FILE" $(1) $(CPU_ARCH_FLAGS)
+compile_file_gpu = common/nvcc_file.sh $(GPU_NVCC) "$$FILE" $(1)
+compile_file_cpu = $(CPU_COMPILE) fast "$$FILE" $(1) $(CPU_FLAGS)
+compile_file_check = ASK_NVCC=1 $(CPU_COMPILE) check "$$FILE" $(1) $(CPU_FLAGS)
+compile_file_profile = ASK_NVCC=1 $(CPU_COMPILE) profile "$$FILE" $(1) $(CPU_FLAGS)
 
 # $(call build_file,KIND): shell commands that leave the program at $own/program, for as long as that shell lives.
 # A shell that was killed outright cannot remove its folder, so a later one does, once no job can still be waiting for it.

@@ -41,6 +41,10 @@ TOP_ONLY := $(firstword $(if $(LESSON_FOLDER),$(filter-out $(LESSON_COMMANDS),$(
 # The exercises ignore the environment's NAME, since WSL sets one. An exercise's name there can only be the learner's.
 NAME_IN_FRONT := $(and $(filter $(GOALS_FOR_NAME),$(GOALS)),$(filter environment,$(origin NAME)),$(filter $(EXERCISES),$(value NAME)))
 
+# FILE is one path, which may have spaces, or else the names of several files.
+FILES := $(if $(word 2,$(FILE)),$(if $(call path_is,-e,$(FILE)),,$(foreach name,$(FILE),$(if $(call path_is,-f,$(name)),$(name)))))
+NO_FILE := $(if $(FILES),$(firstword $(filter-out $(FILES),$(FILE))),$(and $(FILE),$(if $(call path_is,-e,$(FILE)),,$(FILE))))
+
 # FAULT says what is wrong, and WORDS are those that stand in the wrong place.
 FAULT :=
 WORDS :=
@@ -64,8 +68,8 @@ WORDS := $(FILE)
 else ifneq ($(NO_LESSON),)
 FAULT := there is no lesson '$(NO_LESSON)' among $(LESSONS)
 WORDS := $(LESSON)
-else ifneq ($(and $(FILE),$(if $(filter new,$(GOALS))$(call path_is,-f,$(FILE)),,missing)),)
-FAULT := there is no file $(FILE)
+else ifneq ($(if $(filter new,$(GOALS)),,$(NO_FILE)),)
+FAULT := there is no file $(NO_FILE)
 WORDS := $(if $(call is_source,$(FILE)),,$(FILE))
 else ifneq ($(TOP_ONLY),)
 $(error 'make $(TOP_ONLY)' is not a command of one lesson. Type 'cd ../..' first, for the top of the checkout)
@@ -76,6 +80,8 @@ include common/refusal.mk
 endif
 
 FILE_AS_GIVEN := $(FILE)
-ifneq ($(FILE),)
+ifneq ($(FILES),)
+override FILE := $(filter /%,$(FILES)) $(addprefix $(or $(LESSON_FOLDER),.)/,$(filter-out /%,$(FILES)))
+else ifneq ($(FILE),)
 override FILE := $(shell cd "$${LESSON_FOLDER:-.}" && realpath -sm -- $(call quote,$(FILE)))
 endif

@@ -46,12 +46,12 @@ refuses() {
     every_case_passes fast lookalikes.cu ""
 }
 
-@test "old warp-synchronous code runs in step, as on a GPU" {
+@test "old warp-synchronous code runs in step, as on a GPU, in shared memory and in global" {
     run_source fast <<'CUDA'
 typedef volatile int *InStep;
-__global__ void scan_and_sum() {
+__global__ void scan_and_sum(int *global) {
     __shared__ int memory[64];
-    InStep sums = memory;
+    InStep sums = global ? global : memory;
     int lane = threadIdx.x;
     sums[lane] = 1;
     sums[lane + 32] = 0;
@@ -59,16 +59,19 @@ __global__ void scan_and_sum() {
         if (lane >= distance) sums[lane] += sums[lane - distance];
     }
     for (int distance = 16; distance > 0; distance /= 2) sums[lane] += sums[lane + distance];
-    if (lane == 0) printf("%d\n", sums[0]);
+    if (lane == 0) printf("%d.", sums[0]);
 }
 int main() {
-    scan_and_sum<<<1, 32>>>();
+    int *global;
+    cudaMalloc(&global, 64 * sizeof(int));
+    scan_and_sum<<<1, 32>>>(NULL);
+    scan_and_sum<<<1, 32>>>(global);
     return cudaDeviceSynchronize();
 }
 CUDA
-    [[ $status -eq 0 && $output == 528 ]]
+    [[ $status -eq 0 && $output == 528.528. ]]
     cpu_compile profile mine.cu ./traced -include stdio.h
-    [ "$(CUDA_CPU_ESTIMATES=estimates.csv ./traced)" = 528 ]
+    [ "$(CUDA_CPU_ESTIMATES=estimates.csv ./traced)" = 528.528. ]
 }
 
 @test "after a kernel's fault, a callback gets its error and a host function does not run, as on an H100" {
@@ -99,12 +102,13 @@ CUDA
 
 @test "the course may lie in a folder named like one of NVIDIA's libraries, but may not include one" {
     mkdir -p cub/common include/cub
-    cp -R "$ROOT/common/cpu" cub/common/
+    cp -R "$ROOT"/common/{cpu,sources.sh,toolchain.sh} cub/common/
     echo 'int main() {}' >mine.cu
     BUILD=$BUILD cub/common/cpu/compile.sh fast mine.cu ./mine
     touch include/cub/cub.cuh
-    run -1 cpu_compile fast mine.cu ./mine -isystem "$PWD/include" -include cub/cub.cuh
-    [[ $output == *"does not support NVIDIA's libraries"* ]]
+    echo '#include <cub/cub.cuh>' >>mine.cu
+    run -1 cpu_compile fast mine.cu ./mine -isystem "$PWD/include"
+    [[ $output == 'mine.cu:2: error: the CPU back end does not support CUB (cub.cuh)'* ]]
 }
 
 @test "a library's folder and name may be separate arguments" {
@@ -168,8 +172,8 @@ CUDA
     refuses '*mine.cu:2: error: *inline PTX*' <<<$'\n__global__ void k(int *p) { asm volatile("mov.u32 %0, %laneid;" : "=r"(*p)); }'
     refuses '*mine.cu:1: error: *dynamic parallelism*' <<<'__global__ void k() { k<<<1, 1>>>(); }'
     refuses '*mine.cu:2: error: unmatched bracket*' <<<$'int main() {\nif (true {}\n}'
-    refuses '*cudaGraph_t*does not support it*' <<<'int main() { cudaGraph_t graph; }'
-    refuses '*cublas_v2.h*docs/cpu.md*' <<<'#include <cublas_v2.h>'
+    refuses '*cudaIpcMemHandle_t*does not support it*' <<<'int main() { cudaIpcMemHandle_t handle; }'
+    refuses '*mine.cu:1:*cufft.h*docs/cpu.md*' <<<'#include <cufft.h>'
     refuses '*grid.sync()*' <<<$'#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }'
     refuses '*only 16x16x16*' <<<$'#include <mma.h>\nnvcuda::wmma::fragment<nvcuda::wmma::accumulator, 32, 8, 16, float> tile;'
 }
@@ -259,7 +263,7 @@ CUDA
 
 @test "a lesson is rebuilt when a flag or header changes, and only then" {
     mkdir -p lessons/one common build
-    cp -Rp "$ROOT"/common/{cpu,control_group.h,csv.h} common/
+    cp -Rp "$ROOT"/common/{cpu,control_group.h,csv.h,sources.sh,toolchain.sh} common/
     cp -Rp "$BUILD/cpu-runtime" build/
     printf '#include <stdio.h>\nint main() { printf("%%d", N); }' >lessons/one/main.cu
     build() { make -s -f common/cpu/rules.mk BUILD=build CXX="${CXX:-c++}" build/cpu/one "$@"; }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Compiles a CUDA program to run on the CPU.
 #
-#   compile.sh fast|check|profile SOURCE OUTPUT [compiler flags...]
+#   compile.sh fast|check|profile SOURCE OUTPUT [compiler flags...] [--nvcc nvcc's flags...]
 #
+# SOURCE is a file, a folder, or several names in one argument.
 # fast only runs it. check watches every access, for `make check`. profile can trace some blocks, for an estimate.
 # The flag -arch=sm_75 plays that generation in place of an H100. Of several such flags, the oldest counts.
 # CXX names the compiler, and BUILD the folder in which make keeps the back end.
@@ -19,15 +20,20 @@ die() {
 
 [[ $# -ge 3 && $1 =~ ^(fast|check|profile)$ ]] ||
     die $USAGE "usage: compile.sh fast|check|profile SOURCE OUTPUT [compiler flags...]"
-mode=$1 source=$2 output=$3
-shift 3
-[[ $source == -* ]] && source=./$source
-[[ $output == -* ]] && output=./$output
-[[ -f $source && -r $source ]] || die $USAGE "Cannot read $source. Give the path of a .cu file."
-[[ ! $source -ef $output ]] || die $USAGE "The output would overwrite $source. Choose another name."
-
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=${here%/common/cpu}
+# shellcheck source=common/sources.sh
+source "$root/common/sources.sh"
+# shellcheck source=common/toolchain.sh
+source "$root/common/toolchain.sh"
+mode=$1 output=$3
+find_sources "$2"
+shift 3
+[[ $output == -* ]] && output=./$output
+for source in "${sources[@]}"; do
+    [[ ! $source -ef $output ]] || die $USAGE "The output would overwrite $source. Choose another name."
+done
+
 read -ra compiler <<<"${CXX:-c++}"
 build=${BUILD:-build}
 tools=$build/cpu-runtime
@@ -40,53 +46,50 @@ tools=$build/cpu-runtime
 trap 'wait; rm -rf "$scratch"' EXIT
 export TMPDIR=$scratch LC_ALL=C
 
-# Libraries and objects belong to the link, and the preprocessor's options to the first step alone.
-# None of these is empty when it is used, which bash before 4.4 would call unset.
-preprocess_flags=(-DCUDA_ON_CPU -U_FORTIFY_SOURCE -isystem "$here/include" -include cuda_runtime.h)
-compile_flags=(-std=gnu++17)
-link_flags=("-Wl,--gc-sections")
-nvcc_flags=(-UCUDA_ON_CPU)
-choose=("$tools/choose")
-while (($#)); do
-    case $1 in
-    -I | -D | -U) preprocess_flags+=("$1" "${2-}") && nvcc_flags+=("$1${2-}") && shift ;;
-    -include | -isystem) preprocess_flags+=("$1" "${2-}") && shift ;;
-    -[IDU]*) preprocess_flags+=("$1") && nvcc_flags+=("$1") ;;
-    -arch) choose+=("${2-}") && shift ;;
-    -arch=*) choose+=("${1#*=}") ;;
-    -l | -L) link_flags+=("$1" "${2-}") && shift ;;
-    -[lL]* | -Wl,* | *.o | *.a) link_flags+=("$1") ;;
-    *) compile_flags+=("$1") ;;
-    esac
-    shift
-done
+# shellcheck source=common/cpu/options.sh
+source "$here/options.sh"
 link_flags+=("-Wl,--whole-archive" "$tools/$mode.a" "-Wl,--no-whole-archive" -lrt)
 generation=$("${choose[@]}") || exit $USAGE
 
 # shellcheck source=common/cpu/flags.sh
 source "$here/flags.sh"
 
-# The steps. Each prints only what is wrong.
+# The steps. Each prints only what is wrong. All but the last two work on one `source`, in a folder of its own, `unit`.
 
-preprocess() { "${compiler[@]}" -E -x c++ "${preprocess_flags[@]}" "${compile_flags[@]}" "${@:2}" "$source" -o "$scratch/$1.cu"; }
-translate() { "$tools/frontend" "${frontend_flags[@]}" "${@:2}" "$scratch/$1.cu" "$scratch/$1.ii"; }
-compile() { "${compiler[@]}" -c "${common_flags[@]}" "${@:2}" "${compile_flags[@]}" -fno-lto "$scratch/$1.ii" -o "$scratch/$1.o"; }
+preprocess() {
+    "${compiler[@]}" -E -x c++ -include cuda_runtime.h "${preprocess_flags[@]}" "${compile_flags[@]}" "$openmp" "${@:2}" \
+        "$source" >"$unit/$1.cu"
+}
+translate() { "$tools/frontend" "${frontend_flags[@]}" "${@:2}" "$unit/$1.cu" "$unit/$1.ii"; }
+compile() { "${compiler[@]}" -c "${common_flags[@]}" "${@:2}" "${compile_flags[@]}" -fno-lto "$unit/$1.ii" -o "$unit/$1.o"; }
 
 outline() { translate "$1" --outline "${@:2}" >/dev/null && compile "$1" "${outline_flags[@]}" -O0; }
 
 # Most programs never ask about __CUDA_ARCH__, and then one outline serves both sides.
-audit() {
-    preprocess host-outline -DCUDA_CPU_OUTLINE || return
-    preprocess device-outline -DCUDA_CPU_OUTLINE "$architecture" -w || return
-    if cmp -s "$scratch"/{host,device}-outline.cu; then
-        outline host-outline --host --device && ln -s host-outline.o "$scratch/device-outline.o" || return
-    else
-        outline device-outline --device && outline host-outline --host || return
+build_outlines() {
+    if ! preprocess host-outline -DCUDA_CPU_OUTLINE 2>"$unit/said"; then
+        # One of NVIDIA's headers may have stopped it, and then that header's name says more.
+        translate host-outline --includes && cat "$unit/said"
+        return $WRONG
     fi
-    "$tools/join" audit "$mode" "$scratch"
+    cat "$unit/said"
+    preprocess device-outline -DCUDA_CPU_OUTLINE "$architecture" -w || return
+    if cmp -s "$unit"/{host,device}-outline.cu; then
+        outline host-outline --host --device && ln -s host-outline.o "$unit/device-outline.o"
+    else
+        outline device-outline --device && outline host-outline --host
+    fi
 }
 
-build_host() { preprocess host "${optimise[@]}" && translate host --host >/dev/null && compile host "${host_flags[@]}"; }
+build_host() { preprocess host "${optimise[@]}" && translate host --host >/dev/null && compile host "${host_flags[@]}" "$openmp"; }
+
+# As under nvcc, a C or C++ file goes straight to the host's compiler.
+build_plain() {
+    local language=(-x c++ "${compile_flags[@]}")
+    if [[ $source == *.c ]]; then language=(-x c); fi
+    "${compiler[@]}" -c -DCUDA_CPU_PLAIN "${preprocess_flags[@]}" "${common_flags[@]}" \
+        "${host_flags[@]}" "$openmp" "${language[@]}" -fno-lto "$source" -o "$unit/host.o"
+}
 
 # Threads that talk through volatile memory must take turns at each such access, even in a fast build.
 build_device() {
@@ -103,60 +106,69 @@ build_untraced() {
     [[ $says == volatile ]] || compile untraced "${untraced_flags[@]}"
 }
 
-ask_nvcc() { "$here/ask_nvcc.sh" "$generation" "$source" "$scratch/nvcc" "${nvcc_flags[@]}"; }
+ask_nvcc() { "$here/ask_nvcc.sh" "$generation" "$source" "$unit/nvcc" "${nvcc_flags[@]}"; }
 
-# The join deletes the untraced copy if the program cannot have one.
+audit() { "$tools/join" audit "$mode" "${units[@]}"; }
+
+# The join deletes the untraced copies if the program cannot have them.
 link() {
+    local folder objects=()
     shopt -s nullglob
-    "$tools/join" link "$mode" "$scratch" >"$scratch/table.c" &&
-        "${compiler[@]}" -c -x c -I "$here/include" "$architecture" "$scratch/table.c" -o "$scratch/table.o" &&
-        "${compiler[@]}" -pthread "$scratch"/{host,device,[u]ntraced,table}.o "${link_flags[@]}" -o "$scratch/program"
+    "$tools/join" link "$mode" "${units[@]}" >"$scratch/table.c" || return
+    for folder in "${units[@]}"; do objects+=("$folder"/{host,[d]evice,[u]ntraced}.o); done
+    "${compiler[@]}" -c -x c -I "$here/include" "$architecture" "$scratch/table.c" -o "$scratch/table.o" &&
+        "${compiler[@]}" -pthread "$openmp" "${objects[@]}" "$scratch/table.o" "${link_flags[@]}" -o "$scratch/program"
 }
 
 # Running them side by side
 
 declare -A jobs
 start() {
-    "$@" >"$scratch/$1.log" 2>&1 &
+    "$@" >"$unit/$1.log" 2>&1 &
     jobs[$1]=$!
 }
 
-machine_faults='No space left|Disk quota|when writing output|File too large|size limit|memory exhausted|out of memory|Cannot allocate|bad_alloc|failed to map|Killed|terminated program|annot fork'
-missing='not (been )?declared|undeclared|name a type|unknown type|no .* named|not a member|No such file|not found'
-cuda_like='cuda|cu[A-Z]|CU|cu(blas|rand|fft|dnn|b\b)|thrust|__|nv|tex([1-3]|ture)|surf|atomic|cooperative_groups'
+# shellcheck source=common/cpu/explain.sh
+source "$here/explain.sh"
 
-# finish STEP: if it has failed, shows why, says whose fault that may be, and exits.
+# finish STEP: exits if it has failed.
 finish() {
-    local status=0 log=$scratch/$1.log
+    local status=0
     wait "${jobs[$1]}" || status=$?
-    ((status)) || return 0
-    [[ $1 != ask_nvcc ]] || echo "nvcc refuses this program:" >&2
-    grep -v '^ptxas info\|bytes stack frame' "$log" >&2 || true
-    if ((status == MACHINE || status > 125)) || [[ ! -s $log ]] || grep -v '^ ' "$log" | grep -qE "$machine_faults"; then
-        die $MACHINE "This machine could not compile the program. Check its free disk space and memory, and \`ulimit -a\`."
-    elif [[ $1 == audit ]] && grep -E "$missing" "$log" | grep -qE "error: (.*')?($cuda_like)"; then
-        echo "If that name is spelled right, the CPU back end does not support it. See docs/cpu.md, or run this on a GPU." >&2
-    elif grep -qE "no matching function for call to .atomic" "$log"; then
-        echo "CUDA has no such atomic. Pass an address. Each takes int or unsigned, atomicAdd takes float too, and a loop of atomicCAS does the rest." >&2
-    elif grep -q tsan-distinguish-volatile "$log"; then
-        die $MACHINE "Kernels that use volatile need gcc 11 or clang 11, or later. Choose one with CXX=."
+    ((status == 0)) || explain "$1" "$status" "$unit/$1.log"
+}
+
+# The audit needs every file's outline, and explains a mistake better than the later steps.
+finish_reading() {
+    finish "$1"
+    if [[ $source == "${sources[-1]}" ]]; then
+        start audit && finish audit
+        cat "$unit/audit.log" >>"$unit/$1.log"
     fi
-    exit $WRONG
+    cat "$unit/$1.log" >&2 # the warnings, once
+}
+
+build_cuda() {
+    if [[ -n ${ASK_NVCC:-} ]]; then start ask_nvcc; fi
+    for step in build_outlines build_device build_host; do start "$step"; done
+    if [[ $mode == profile ]]; then start build_untraced; fi
+    finish_reading build_outlines
+    finish build_host
+    # An operator that calls itself cannot be inlined.
+    if ! wait "${jobs[build_device]}"; then start build_device --no-inlining && finish build_device; fi
+    if [[ $mode == profile ]]; then finish build_untraced; fi
+    if [[ -n ${ASK_NVCC:-} ]]; then finish ask_nvcc; fi
 }
 
 # nvcc takes longest, so where cores are few the other steps give way to it.
-if [[ -n ${ASK_NVCC:-} ]]; then
-    start ask_nvcc
-    compiler=(nice "${compiler[@]}")
-fi
-for step in audit build_device build_host; do start "$step"; done
-if [[ $mode == profile ]]; then start build_untraced; fi
-finish audit
-cat "$scratch/audit.log" >&2 # the compiler's warnings, once
-finish build_host
-# An operator that calls itself cannot be inlined.
-if ! wait "${jobs[build_device]}"; then start build_device --no-inlining && finish build_device; fi
-if [[ $mode == profile ]]; then finish build_untraced; fi
-if [[ -n ${ASK_NVCC:-} ]]; then finish ask_nvcc; fi
+if [[ -n ${ASK_NVCC:-} ]]; then compiler=(nice "${compiler[@]}"); fi
+if ((${#sources[@]} > 1)); then nvcc_flags+=(-rdc=true); fi
+units=()
+for source in "${sources[@]}"; do
+    unit=$scratch/${#units[@]}
+    units+=("$unit")
+    mkdir "$unit" || exit $MACHINE
+    if is_cuda "$source"; then build_cuda; else start build_plain && finish_reading build_plain; fi
+done
 start link && finish link
 mv -f "$scratch/program" "$output" || exit $MACHINE

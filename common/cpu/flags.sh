@@ -4,7 +4,7 @@
 architecture=-D__CUDA_ARCH__=${generation%[af]}0
 frontend_flags=("--$mode")
 # With DWARF 5, addr2line may name the wrong file.
-common_flags=(-ffunction-sections -fdata-sections -fno-strict-aliasing -ffp-contract=off -Wno-register -gdwarf-4)
+common_flags=(-ffunction-sections -fdata-sections -fno-strict-aliasing -ffp-contract=off -gdwarf-4)
 
 # The outline calls what the source calls, and it alone prints warnings.
 outline_flags=(-g1 -fno-builtin -fno-stack-protector -fno-threadsafe-statics -Wuninitialized -Wno-attributes -Wno-narrowing)

@@ -16,10 +16,10 @@ CPU_RUNTIME_FLAGS := -x c -std=gnu11 -O2 -fPIE -ftls-model=local-exec -D_GNU_SOU
 CPU_COMPILE = BUILD='$(BUILD)' CXX='$(CXX)' common/cpu/compile.sh
 # Other tools export an ARCH of their own. compile.sh reads none, so that a grade cannot depend on it.
 CPU_ARCHS = $(filter sm_%,$(ARCH))
-CPU_ARCH_FLAGS = $(CPU_ARCHS:%=-arch=%)
+CPU_FLAGS = $(CPU_ARCHS:%=-arch=%) --nvcc $(NVCCFLAGS)
 
-CPU_HEADERS := $(wildcard common/cpu/*/*.h common/cpu/include/*/*.h) common/control_group.h common/csv.h
-CPU_TOOLS := $(wildcard common/cpu/*.sh) $(addprefix $(CPU_RUNTIME)/,choose frontend join)
+CPU_HEADERS := $(shell find common/cpu -name '*.h') common/control_group.h common/csv.h
+CPU_TOOLS := $(wildcard common/cpu/*.sh) common/sources.sh $(addprefix $(CPU_RUNTIME)/,choose frontend join)
 CPU_SOURCES := $(wildcard common/cpu/*/*.c)
 # $(call cpu_objects,FOLDERS)
 cpu_objects = $(patsubst common/cpu/%.c,$(CPU_RUNTIME)/objects/%.o,$(wildcard $(1:%=common/cpu/%/*.c)))
@@ -31,7 +31,7 @@ check-runtime: $(CPU_RUNTIME)/check.a
 
 # Each stamp holds a command line, and is touched only when that changes.
 $(CPU_RUNTIME)/runtime.stamp: export CPU_SETTINGS = $(CXX) $(CPU_RUNTIME_FLAGS) $(CPU_SOURCES)
-$(CPU_RUNTIME)/lessons.stamp: export CPU_SETTINGS = $(CXX) $(CPPFLAGS) $(CXXFLAGS)
+$(CPU_RUNTIME)/lessons.stamp: export CPU_SETTINGS = $(CXX) $(CPPFLAGS) $(CXXFLAGS) $(NVCCFLAGS)
 $(CPU_RUNTIME)/runtime.stamp $(CPU_RUNTIME)/lessons.stamp: FORCE
 	@mkdir -p $(@D)
 	@command -v $(firstword $(CXX)) >/dev/null || { echo '$(CXX) was not found. Install g++ or clang, or set CXX.' >&2; exit 2; }
@@ -53,22 +53,22 @@ $(CPU_RUNTIME)/join: $(call cpu_objects,base join)
 $(CPU_RUNTIME)/choose $(CPU_RUNTIME)/frontend $(CPU_RUNTIME)/join:
 	@TMPDIR=$(@D) $(CXX) $^ -lrt -o $@.$$$$ && mv $@.$$$$ $@
 
-$(CPU_RUNTIME)/fast.a: $(call cpu_objects,base runtime) | $(CPU_TOOLS)
-$(CPU_RUNTIME)/profile.a: $(call cpu_objects,base runtime profile estimate) | $(CPU_TOOLS)
-$(CPU_RUNTIME)/check.a: $(call cpu_objects,base runtime check profile) | $(CPU_TOOLS)
+$(CPU_RUNTIME)/fast.a: $(call cpu_objects,base runtime libraries) | $(CPU_TOOLS)
+$(CPU_RUNTIME)/profile.a: $(call cpu_objects,base runtime libraries profile estimate) | $(CPU_TOOLS)
+$(CPU_RUNTIME)/check.a: $(call cpu_objects,base runtime libraries check profile) | $(CPU_TOOLS)
 $(CPU_RUNTIME)/fast.a $(CPU_RUNTIME)/profile.a $(CPU_RUNTIME)/check.a:
 	@$(AR) qcs $@.$$$$ $^ && mv $@.$$$$ $@
 
 CPU_LESSON_NEEDS := $(wildcard common/*.h) $(CPU_HEADERS) $(CPU_TOOLS) $(CPU_RUNTIME)/lessons.stamp $(CPU_RUNTIME)/generation.stamp
 
 $(BUILD)/cpu/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/profile.a
-	@$(CPU_COMPILE) profile $< $@ $(CPU_ARCH_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
+	@$(CPU_COMPILE) profile $< $@ $(CPPFLAGS) $(CXXFLAGS) $(CPU_FLAGS)
 
 $(BUILD)/profile/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/profile.a
-	@ASK_NVCC=1 $(CPU_COMPILE) profile $< $@ $(CPU_ARCH_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
+	@ASK_NVCC=1 $(CPU_COMPILE) profile $< $@ $(CPPFLAGS) $(CXXFLAGS) $(CPU_FLAGS)
 
 $(BUILD)/check/%: lessons/%/main.cu $(CPU_LESSON_NEEDS) $(CPU_RUNTIME)/check.a
-	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPU_ARCH_FLAGS) $(CPPFLAGS) $(CXXFLAGS)
+	@ASK_NVCC=1 $(CPU_COMPILE) check $< $@ $(CPPFLAGS) $(CXXFLAGS) $(CPU_FLAGS)
 
 .PHONY: bench-cpu lint-cpu lint-cpu-headers lint-cpu-programs
 
@@ -78,7 +78,7 @@ bench-cpu: cpu-runtime check-runtime
 	done
 
 CPU_WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Werror
-CPU_PUBLIC_HEADERS := $(wildcard common/cpu/include/*.h common/cpu/include/cooperative_groups/*.h)
+CPU_PUBLIC_HEADERS := $(wildcard $(addprefix common/cpu/include/,*.h cooperative_groups/*.h nvtx3/*.h))
 CPU_HEADER_FLAGS := -x c++ -std=gnu++17 -Icommon/cpu/include $(addprefix -include ,$(CPU_PUBLIC_HEADERS))
 lint-cpu: $(CPU_SOURCES:%=$(BUILD)/lint/%.ok) lint-cpu-headers lint-cpu-programs
 
@@ -97,6 +97,7 @@ lint-cpu-headers:
 	@$(TIDY) common/cpu/include/cuda.h -- $(CPU_HEADER_FLAGS) -Wno-pragma-once-outside-header
 
 lint-cpu-programs: cpu-runtime
-	@for compiler in g++ clang++; do for program in tests/cpu/*.cu tests/cpu/conformance/main.cu tests/bench/cpu.cu; do \
+	@for compiler in g++ clang++; do for program in tests/cpu/*.cu tests/cpu/{books,several}/*.cu tests/cpu/conformance/main.cu tests/bench/cpu.cu; do \
 	    BUILD='$(BUILD)' tests/lint/as_cpp.sh $$compiler $$program $(CPU_WARNINGS) || exit; \
 	done; done
+	@$(CXX) -fsyntax-only $(CPU_WARNINGS) -DCUDA_CPU_PLAIN -Icommon/cpu/include tests/cpu/several/*.cpp -x c tests/cpu/several/*.c

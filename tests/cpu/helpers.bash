@@ -57,6 +57,31 @@ every_case_passes() {
     ((!failed))
 }
 
+# Runs every case in SOURCE, and compares its first finding with the marker that names it.
+# shellcheck disable=SC2154 # run sets stderr and stderr_lines
+finds_every_bug() {
+    local source=$1 compiler program names name marker line expected failed=0
+    for compiler in $(compilers); do
+        program=$(built "$compiler" check "$source")
+        names=$(cases_in "$program" "$source")
+        for name in $names; do
+            marker=$(grep -nE "// ([a-z_0-9]+, )*$name(, [a-z_0-9]+)*: (error|warning): " "$source")
+            line=${marker%%:*}
+            expected=${marker##*// }
+            expected="$source:$line: ${expected#*: }"
+            CUDA_CPU_TIMEOUT=0.3 run --separate-stderr "$program" "$name"
+            if [[ ${stderr_lines[0]} == "$expected"* && ${#stderr_lines[@]} -ge 4 ]]; then
+                [[ $expected == *": error: "* && $status -ne 0 || $expected == *": warning: "* && $status -eq 0 ]] && continue
+            fi
+            printf '%s, %s: wanted "%s", got status %s and:\n%s\n' "$compiler" "$name" "$expected" "$status" "$stderr"
+            failed=1
+        done
+    done
+    ((!failed))
+}
+
+finds_nothing() { every_case_passes check "$1" "check: 0 errors, 0 warnings"; }
+
 # Compiles the program on stdin, as mine.cu in the current folder, and runs it: run_source MODE [ARG...]
 run_source() {
     cat >mine.cu

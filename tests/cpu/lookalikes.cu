@@ -1,6 +1,8 @@
 // Correct programs that come close to those in atomic_bugs.cu and value_bugs.cu. Each must give the right answer and
 // get no finding. See cases.cuh.
+#include <pthread.h>
 #include <semaphore.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <new>
@@ -231,6 +233,16 @@ CASE(callbacks_that_wake_the_host) {
         0, [](void *) { sem_post(&semaphore); }, NULL);
     sem_wait(&semaphore);
     EXPECT(values[1] == 42);
+}
+
+static void *read_answer(void *values) { exit(*(int *)values == 42 ? 0 : 9); }
+CASE(callback_that_starts_a_thread) {
+    static pthread_t thread;
+    int *values = counting<int>(1);
+    answer<<<1, 1>>>(values);
+    cudaLaunchHostFunc(
+        0, [](void *values) { pthread_create(&thread, NULL, read_answer, values); }, values);
+    sleep(60);
 }
 
 __global__ void publish(int *values) {

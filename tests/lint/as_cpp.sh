@@ -11,13 +11,17 @@ shift 2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# shellcheck source=common/toolchain.sh
+source common/toolchain.sh
+cccl=$(dirname -- "$(find_nvcc)")/../include/cccl # for Thrust
+
 compiler=${tool/-tidy/++}
 frontend_flags=(--fast --outline --device)
 flags=(-std=gnu++17 -Wno-attributes -Wno-register -Wno-narrowing -Wno-parentheses-equality -Wno-sometimes-uninitialized)
 if [[ $compiler == clang++ ]]; then frontend_flags+=(--clang); fi
 
 "$compiler" -E -x c++ -DCUDA_ON_CPU -DCUDA_CPU_OUTLINE -D__CUDA_ARCH__=900 -isystem "$here" -isystem common/cpu/include \
-    -include cuda_runtime.h "${flags[@]}" "$@" "$source" |
+    -idirafter "$cccl" -idirafter "$cccl/.." -include cuda_runtime.h "${flags[@]}" "$@" "$source" |
     sed "s|\"$here/[^\"]*\"|\"stand-in\"|" >"$scratch/cuda.ii" # the front end would refuse these headers by name
 "$BUILD/cpu-runtime/frontend" "${frontend_flags[@]}" "$scratch/cuda.ii" "$scratch/plain.ii" >/dev/null
 if [[ $tool == clang-tidy ]]; then

@@ -7,7 +7,15 @@
 enum { BATCH = 128, LONGEST_QUOTE = 240 };
 
 static bool is_library(const char *path) {
-    const char *const marks[] = {"??", "/common/cpu/", "/usr/include/", "/include/c++/", "/lib/gcc/"};
+    const char *const marks[] = {"??",
+                                 "/common/cpu/",
+                                 "/usr/include/",
+                                 "/include/c++/",
+                                 "/lib/gcc/",
+                                 "/nvidia-headers/",
+                                 "/include/cccl/",
+                                 "/include/thrust/",
+                                 "/include/cuda/std/"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (strstr(path, marks[i])) return true;
     }

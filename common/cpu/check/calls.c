@@ -128,17 +128,13 @@ void cpu_report_misuse(const struct misuse *misuse) {
                         "The symbol is not a __device__ or __constant__ variable.\nPass the variable itself, with no & "
                         "and no quotes.");
         break;
-    case BAD_HANDLE:
-        cpu_add_finding(
-            error_here("stream or event that does not exist"),
-            "It was never created, or was destroyed, perhaps by cudaDeviceReset.\nCreate it before its first use.");
-        break;
     case BAD_PITCH:
         cpu_add_finding(
             error_here("pitch smaller than a row"),
             "A row is %zu bytes wide, which is more than a pitch.\nGive the width and both pitches in bytes.",
             misuse->size);
         break;
+    case BROKEN_RULE: cpu_add_finding(error_here(misuse->title), "%s", misuse->rule); break;
     case BAD_KIND:
         cpu_add_finding(error_here("copy in no direction"),
                         "The last argument is no cudaMemcpyKind.\nThe order is destination, source, bytes, direction.");

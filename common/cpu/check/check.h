@@ -260,6 +260,11 @@ const char *cpu_find_heap_block(const char *address, size_t *size);
 void cpu_note_dynamic_name(const char *element, const char *name);
 void cpu_check_aliases(const struct access *access);
 
+// libraries.c
+
+void cpu_check_operand(const struct operation *call, const struct access *access);
+void cpu_check_algorithm_access(const struct access *access);
+
 // threads.c
 
 void cpu_threads_begin_block(void);

@@ -96,6 +96,10 @@ static void check_ordinary_memory(const struct access *access) {
 
 void cpu_check_host_access(const struct access *access) {
     struct region *region = access->region;
+    if (cpu_in_algorithm) {
+        if (region) cpu_check_algorithm_access(access);
+        return;
+    }
     if (cpu_in_operation && is_write(access->kind)) leave_message(access->address);
     if (!cpu_in_operation && messages && cpu_host_is_behind && access->kind != WRITE) read_message(access->address);
     if (!region) {

@@ -65,6 +65,7 @@ static struct listener checker = {
     .operation_begins = cpu_begin_operation,
     .operation_ends = cpu_end_operation,
     .row_copied = cpu_check_row,
+    .operand_used = cpu_check_operand,
     .event_recorded = cpu_record_event,
     .event_awaited = cpu_await_event,
 

@@ -14,6 +14,7 @@ static const struct {
     {"cuda_cpu_barrier", {BARRIER_CALL}},
     {"cuda_cpu_warp", {WARP_CALL}},
     {"cuda_cpu_fence", {FENCE_CALL}},
+    {"cuda_cpu_sample", {TEXTURE_READ}},
     {"cuda_cpu_matrix_load", {MATRIX_LOAD}},
     {"cuda_cpu_matrix_store", {MATRIX_STORE}},
     {"cuda_cpu_matrix_product", {MATRIX_PRODUCT}},

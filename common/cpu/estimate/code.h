@@ -124,6 +124,7 @@ struct callee {
         BARRIER_CALL,
         WARP_CALL,
         FENCE_CALL,
+        TEXTURE_READ,
         MATRIX_LOAD,
         MATRIX_STORE,
         MATRIX_PRODUCT,

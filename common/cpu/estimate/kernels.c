@@ -5,7 +5,7 @@
 #include "estimate.h"
 
 static LIST(struct kernel_total) totals;  // in the order that they first ran
-static bool is_profiling, is_printing;
+static bool is_profiling, is_printing, used_library;
 
 static struct kernel_total *total_for(const struct cuda_cpu_kernel *kernel) {
     FOR_EACH(total, totals) {
@@ -42,11 +42,17 @@ static void add_launch(const struct sample *sample) {
 
 static void end_operation(const struct operation *operation) {
     if (!cpu_estimating) return;
+    used_library |= operation->is_library_call;
     struct sample sample = cpu_take_sample();
     cpu_translate(&sample);
     if (sample.count && is_profiling) add_launch(&sample);
     cpu_time_operation(operation, &sample);
     cpu_free_sample(&sample);
+}
+
+static void note_wait(cudaStream_t stream, cudaEvent_t event) {
+    (void)stream, (void)event;
+    used_library |= cpu_in_algorithm != 0;
 }
 
 static void write_csv(const char *path) {
@@ -63,11 +69,13 @@ static void write_csv(const char *path) {
 static void write_estimates(int *status) {
     (void)status;
     if (is_printing) cpu_print_profile(totals.items, totals.count);
+    if (is_printing && used_library) puts("\nThe program also calls a library, whose time is not estimated.");
     const char *path = getenv("CUDA_CPU_ESTIMATES");
     if (path && *path) write_csv(path);
 }
 
-static struct listener estimator = {.operation_ends = end_operation, .program_ends = write_estimates};
+static struct listener estimator = {
+    .operation_ends = end_operation, .host_waited = note_wait, .program_ends = write_estimates};
 
 __attribute__((constructor(150))) static void start(void) {
     is_printing = cpu_setting("CUDA_CPU_PROFILE", 0, 1, 0) != 0;

@@ -88,6 +88,12 @@ static void copy(struct value to, struct value from, struct value size) {
         cpu_store_variable(to, 4, from.id == ON_STACK ? cpu_load_variable(from, 4) : loaded);
 }
 
+// It is taken for a load whose address comes from the index and the coordinates.
+static void read_texture(const struct value *arguments) {
+    struct value place = cpu_emit(OP_integer, cpu_whole(arguments[3]), slots[FIRST_REAL], slots[FIRST_REAL + 1]);
+    cpu_store_variable(arguments[0], 4 * sizeof(float), take_accesses(none, place, none));
+}
+
 static struct value fragment_at(struct value address) {
     return address.id == ON_STACK ? cpu_load_variable(address, 4) : none;
 }
@@ -136,6 +142,7 @@ static void call(const struct op *op) {
     case BARRIER_CALL: wait_for_others(OP_barrier); break;
     case FENCE_CALL: wait_for_others(OP_fence); break;
     case WARP_CALL: result = shuffle(cpu_whole(arguments[2])); break;
+    case TEXTURE_READ: read_texture(arguments); break;
     case MATRIX_LOAD: cpu_store_variable(arguments[0], FRAGMENT_BYTES, take_accesses(none, arguments[1], none)); break;
     case MATRIX_STORE: take_accesses(arguments[0], none, fragment_at(arguments[1])); break;
     case MATRIX_PRODUCT: multiply_fragments(arguments); break;

@@ -17,6 +17,7 @@ extern struct options {
     bool check, clang;
     bool no_inlining;
     bool traced;
+    bool only_includes;
 } options;
 
 // Whether this output is the one that the checker watches kernels in.
@@ -129,6 +130,10 @@ static inline bool is_name(int i) { return tokens[i].kind == IDENTIFIER && !word
 static inline int step(int i) { return (tokens[i].partner > i ? tokens[i].partner : i) + 1; }
 static inline int stride(int i) { return tokens[i].angle > i ? tokens[i].angle + 1 : step(i); }
 int find(int i, int end, const char *texts);  // the first of them at this depth, or `end`
+
+// includes.c
+
+void check_include(int token, const char *header);  // the token stands at the #include, in the file that has it
 
 // edits.c
 

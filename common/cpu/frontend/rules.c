@@ -15,6 +15,8 @@ static const struct {
     const char *names, *cure;
 } removed[] = {
     {"cudaThreadSynchronize", "Call cudaDeviceSynchronize."},
+    {"cudaBindTexture cudaBindTexture2D cudaBindTextureToArray cudaBindSurfaceToArray cudaUnbindTexture",
+     "So is texture<>. Make an object with cudaCreateTextureObject, and pass that to the kernel."},
     {"cudaThreadExit", "Call cudaDeviceReset."},
     {"__shfl __shfl_up __shfl_down __shfl_xor __any __all __ballot",
      "Add _sync to its name, and a mask as its first argument: 0xffffffff for a whole warp."},

@@ -80,21 +80,6 @@ static struct name *read_file_name(const char *p, const char *end) {
     return interned;
 }
 
-// Some distributions put these in /usr/include, where the compiler finds them.
-static bool is_nvidia_library(const char *path) {
-    const char *const marks[] = {"/include/thrust/", "/include/cub/", "/include/cuda/std/", "/include/cccl/",
-                                 "/include/crt/"};
-    const char *const starts[] = {"/cublas",   "/curand", "/cufft", "/cusparse",
-                                  "/cusolver", "/cudnn",  "/nccl",  "/driver_types"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (strstr(path, marks[i])) return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(starts) && strchr(path, '/'); i++) {
-        if (starts_with(strrchr(path, '/'), starts[i])) return true;
-    }
-    return false;
-}
-
 static void add_token(const char *gap, const char *text, const char *end, enum kind kind) {
     // Nothing looks a literal up, and a long one would be slow to store.
     struct name *name = intern(text, kind == LITERAL ? smaller(end - text, 8) : (size_t)(end - text));
@@ -102,6 +87,9 @@ static void add_token(const char *gap, const char *text, const char *end, enum k
     APPEND(list, (struct token){name, gap, text, file->text + 1, (int)(end - text), line, .kind = kind,
                                 .in_library = file->in_library});
     tokens = list.items;
+    if (file->in_library && name->word & (HOST | DEVICE))
+        tokens[list.count - 1].replacement = "";  // it may run anywhere
+    if (file->in_library && name->word & FORCE_INLINE) tokens[list.count - 1].replacement = "inline";
 }
 
 // A line marker reads: # LINE "FILE" FLAGS. Flag 1 enters a file, and 3 says that it is a system header.
@@ -111,9 +99,9 @@ static void read_line_marker(const char *p, const char *end) {
     const char *flags = skip_quoted(quote);
     struct name *entered = read_file_name(quote + 1, flags - 1);
     entered->in_library |= starts_with(flags, " 1 3");
-    if (entered->in_library && starts_with(flags, " 1") && is_nvidia_library(entered->text) && !complaints) {
+    if (entered->in_library && starts_with(flags, " 1")) {
         add_token(p, p, p, PUNCTUATION);
-        unsupported((int)--list.count, "NVIDIA's libraries", "");
+        check_include((int)--list.count, entered->text + 1);
     }
     file = entered;
     line = (int)(strtol(p + 1, NULL, 10) % INT32_MAX) - 1;

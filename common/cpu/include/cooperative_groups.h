@@ -13,6 +13,21 @@ inline unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 inline unsigned rank_in_block() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 inline unsigned lane() { return rank_in_block() % warpSize; }
 inline unsigned tile_mask(unsigned size) { return ~0U >> (warpSize - size) << (lane() & -size); }
+
+// A group's shuffles take a struct of up to 32 bytes, a piece at a time.
+template <class T>
+CUDA_CPU_INLINE T shuffle(cuda_cpu_warp_function function, unsigned mask, T value, unsigned operand, int width) {
+    static_assert(sizeof(T) <= 32, "a shuffle moves at most 32 bytes");
+    if constexpr (sizeof(T) <= sizeof(cuda_cpu_bits)) {
+        return cuda_cpu::shuffle(function, mask, value, operand, width);
+    } else {
+        cuda_cpu_bits pieces[(sizeof(T) + sizeof(cuda_cpu_bits) - 1) / sizeof(cuda_cpu_bits)] = {};
+        __builtin_memcpy(pieces, &value, sizeof value);
+        for (cuda_cpu_bits &piece : pieces) piece = cuda_cpu_warp(function, mask, piece, operand, width);
+        __builtin_memcpy((void *)&value, pieces, sizeof value);
+        return value;
+    }
+}
 }  // namespace details
 
 // The whole block if the mask is 0, else those lanes of a warp.
@@ -46,7 +61,7 @@ class coalesced_group : public thread_group {
 
     template <class T>
     CUDA_CPU_INLINE T shfl(T value, unsigned rank) const {
-        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE, mask, value, lane_of(rank % size()), 32);
+        return details::shuffle(CUDA_CPU_SHUFFLE, mask, value, lane_of(rank % size()), 32);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_down(T value, unsigned distance) const {
@@ -63,12 +78,18 @@ class coalesced_group : public thread_group {
     CUDA_CPU_INLINE unsigned match_any(T value) const {
         return ranks_of(__match_any_sync(mask, value));
     }
+    template <class T>
+    CUDA_CPU_INLINE unsigned match_all(T value, int &all_equal) const {
+        return ranks_of(__match_all_sync(mask, value, &all_equal));
+    }
+
+    unsigned lanes() const { return mask; }
 
    private:
     unsigned lane_of(unsigned rank) const {
-        unsigned lanes = mask;
-        while (rank--) lanes &= lanes - 1;
-        return __ffs(lanes) - 1;
+        unsigned rest = mask;
+        while (rank--) rest &= rest - 1;
+        return __ffs(rest) - 1;
     }
     unsigned ranks_of(unsigned lanes) const {
         unsigned ranks = 0;
@@ -94,19 +115,19 @@ class thread_block_tile : public coalesced_group {
 
     template <class T>
     CUDA_CPU_INLINE T shfl(T value, unsigned source) const {
-        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE, mask, value, source, Size);
+        return details::shuffle(CUDA_CPU_SHUFFLE, mask, value, source, Size);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_down(T value, unsigned distance) const {
-        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE_DOWN, mask, value, distance, Size);
+        return details::shuffle(CUDA_CPU_SHUFFLE_DOWN, mask, value, distance, Size);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_up(T value, unsigned distance) const {
-        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE_UP, mask, value, distance, Size);
+        return details::shuffle(CUDA_CPU_SHUFFLE_UP, mask, value, distance, Size);
     }
     template <class T>
     CUDA_CPU_INLINE T shfl_xor(T value, unsigned bits) const {
-        return cuda_cpu::shuffle(CUDA_CPU_SHUFFLE_XOR, mask, value, bits, Size);
+        return details::shuffle(CUDA_CPU_SHUFFLE_XOR, mask, value, bits, Size);
     }
 
    private:
@@ -122,6 +143,9 @@ class grid_group {
     static unsigned long long size() { return num_blocks() * details::block_size(); }
     static unsigned long long num_threads() { return size(); }
     static unsigned long long thread_rank() { return block_rank() * details::block_size() + details::rank_in_block(); }
+    static dim3 dim_blocks() { return gridDim; }
+    static dim3 group_dim() { return gridDim; }
+    static dim3 block_index() { return blockIdx; }
     template <bool supported = false>
     static void sync() {
         static_assert(supported, "the CPU back end does not support grid.sync(): use a second launch");
@@ -142,6 +166,18 @@ CUDA_CPU_INLINE thread_group tiled_partition(const thread_group &, unsigned size
         cuda_cpu_assert_fail("a tile has 1, 2, 4, 8, 16 or 32 threads", "", 0, "");
     return thread_group(details::tile_mask(size));
 }
+
+// The lanes of `parent` that give the same label as this one.
+template <class Label>
+CUDA_CPU_INLINE coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
+    return coalesced_group(__match_any_sync(parent.lanes(), label));
+}
+
+CUDA_CPU_INLINE coalesced_group binary_partition(const coalesced_group &parent, bool side) {
+    return labeled_partition(parent, (int)side);
+}
+
+CUDA_CPU_INLINE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
 
 template <class Group>
 CUDA_CPU_INLINE void sync(const Group &group) {

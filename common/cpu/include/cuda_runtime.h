@@ -1,6 +1,29 @@
-// Stands in for NVIDIA's header when a CUDA program is compiled for the CPU. Like nvcc, compile.sh includes it
-// in every program.
+// Stands in for NVIDIA's header when a CUDA program is compiled for the CPU. Like nvcc, compile.sh includes it in every
+// CUDA file. A plain C or C++ file includes it by name, and gets only the host's side.
 #pragma once
+// NVIDIA's guards, which helper_cuda.h and others test.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
+
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define CUDARTAPI
+
+#if !defined(__cplusplus) && !defined(CUDA_CPU_PLAIN)
+#define CUDA_CPU_PLAIN
+#endif
+
+#ifdef CUDA_CPU_PLAIN
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#else
 // These come with NVIDIA's too. <stdio.h> and <stdint.h> do not.
 #include <ctype.h>
 #include <limits.h>
@@ -10,14 +33,11 @@
 #include <time.h>
 
 #include <new>
-#include <type_traits>
-#include <utility>
 
 #define __CUDACC__ 1
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
-#define __align__(bytes) __attribute__((aligned(bytes)))
 #ifndef __clang__
 #define __builtin_assume(condition) ((void)sizeof(condition))
 #endif
@@ -29,6 +49,7 @@
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __forceinline__ __forceinline__
+#endif
 
 #include "cuda_cpu/marks.h"
 
@@ -56,11 +77,22 @@
 #define CUDA_CPU_UNWATCHED inline CUDA_CPU_NO_ACCESSES
 
 #include "cuda_cpu/api.h"
+
+#ifdef __cplusplus
+#include <type_traits>
+#include <utility>
+
 #include "cuda_cpu/api_overloads.h"
+#include "cuda_cpu/channels.h"
+#include "cuda_cpu/vectors.h"
+#endif
+
+#ifndef CUDA_CPU_PLAIN
 #include "cuda_cpu/atomics.h"
 #include "cuda_cpu/bits.h"
 #include "cuda_cpu/launch.h"
 #include "cuda_cpu/maths.h"
+#include "cuda_cpu/textures.h"
 #include "cuda_cpu/threads.h"
-#include "cuda_cpu/vectors.h"
 #include "cuda_cpu/watch.h"
+#endif

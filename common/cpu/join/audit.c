@@ -18,7 +18,7 @@ void report(struct place place, bool is_error, const char *title, const char *fo
     if (errors >= MOST_ERRORS) return;
     struct source_line line = {0};
     if (place.section) {
-        int file = open(place.object->path, O_RDONLY);
+        int file = open(place.section->object->path, O_RDONLY);
         cpu_find_lines(file, place.section->name, &place.offset, 1, &line);
         close(file);
     }
@@ -39,7 +39,7 @@ void report(struct place place, bool is_error, const char *title, const char *fo
 static bool is_function(const struct symbol *symbol) { return symbol->section && is_code(symbol->section); }
 
 // nvcc looks less closely at an inline or static function that nothing calls.
-static bool is_compiled(const struct symbol *function) { return ELF64_ST_BIND(function->entry.st_info) == STB_GLOBAL; }
+static bool is_compiled(const struct symbol *function) { return binding_of(function) == STB_GLOBAL; }
 
 static bool has_no_mark(const struct symbol *symbol) {
     return is_function(symbol) && symbol->section->header.sh_addralign < CUDA_CPU_MARK_HOST &&
@@ -75,19 +75,20 @@ static bool is_closed_to(enum side side, const struct symbol *target, bool calle
 }
 
 // What one use leads to that the side may not have, or null.
-static const struct symbol *offence_in(const struct object *outline, enum side side, const struct section *section,
-                                       const Elf64_Rela *use) {
-    struct symbol *target = target_of(outline, use);
+static const struct symbol *offence_in(enum side side, const struct section *section, const Elf64_Rela *use) {
+    struct symbol *target = target_of(section, use);
     if (!target || target->section == section) return NULL;
-    bool called = is_call(outline, section, use);
+    bool called = is_call(section, use);
     if (is_closed_to(side, target, called)) return target;
     // threadIdx in an inline __host__ __device__ function does no harm until the host calls that.
     bool is_shared_code = side == HOST && is_marked(target, CUDA_CPU_MARK_BOTH);
+    // Thrust calls a __device__ functor on the host's thread, which plays the device for it.
+    if (side == HOST && strstr(target->name, "6thrust")) return NULL;
     if (!called || !(has_no_mark(target) || is_shared_code)) return NULL;
     if (!target->judged[side]) {
         target->judged[side] = true;
         FOR_EACH_RELOCATION(inner, target->section) {
-            const struct symbol *found = offence_in(outline, side, target->section, inner);
+            const struct symbol *found = offence_in(side, target->section, inner);
             if (found && !target->offends[side] && !(is_function(found) && is_audited_for_host(target)))
                 target->offends[side] = found;
         }
@@ -104,14 +105,14 @@ static void report_unconfigured(struct place place, const struct symbol *kernel)
 
 // The host's side
 
-static void audit_host_function(const struct object *outline, const struct symbol *function) {
+static void audit_host_function(const struct symbol *function) {
     int configurations = 0;
     FOR_EACH_RELOCATION(use, function->section) {
-        struct place place = {outline, function->section, use->r_offset};
-        const struct symbol *target = target_of(outline, use),
-                            *offence = offence_in(outline, HOST, function->section, use);
+        struct place place = {function->section, use->r_offset};
+        const struct symbol *target = target_of(function->section, use),
+                            *offence = offence_in(HOST, function->section, use);
         if (target && starts_with(target->name, "_ZN8cuda_cpu13ConfigurationC")) configurations++;
-        if (target && is_marked(target, CUDA_CPU_MARK_KERNEL) && is_call(outline, function->section, use) &&
+        if (target && is_marked(target, CUDA_CPU_MARK_KERNEL) && is_call(function->section, use) &&
             configurations-- <= 0)
             report_unconfigured(place, target);
         const char *local_type = target && is_marked(target, CUDA_CPU_MARK_KERNEL) ? local_type_in(target->name) : NULL;
@@ -139,7 +140,7 @@ static void audit_host_function(const struct object *outline, const struct symbo
 
 void audit_host(const struct object *outline) {
     FOR_EACH_DEFINITION(symbol, outline) {
-        if (is_audited_for_host(symbol)) audit_host_function(outline, symbol);
+        if (is_audited_for_host(symbol)) audit_host_function(symbol);
     }
 }
 
@@ -155,7 +156,7 @@ static const char *cure_for_call(const struct symbol *callee) {
         return "Device code has it only for float and double. Give every argument the same one of those types.";
     if (starts_with(callee->name, "cuda")) return "Make CUDA's calls on the host, before or after the launch.";
     if (starts_with(callee->name, "_Z") && !callee->section && callee->name[2 + strspn(callee->name + 2, "NK")] != 'S')
-        return "Define it in this file, and mark it __device__.";
+        return "Define it, and mark it __device__. If another .cu file does, name both: FILE='a.cu b.cu'.";
     return "Of the C and C++ libraries, a kernel has the maths functions, printf, assert, malloc, free, memcpy and "
            "memset.\n"
            "Use CUDA's own min and max, plain arrays and pointers, and write the rest yourself.";
@@ -192,9 +193,9 @@ static void report_missing_reduction(struct place place, const struct symbol *re
 static void audit_device_function(const struct object *outline, const struct symbol *function, bool checking) {
     bool on_both = is_marked(function, CUDA_CPU_MARK_BOTH);
     FOR_EACH_RELOCATION(use, function->section) {
-        struct place place = {outline, function->section, use->r_offset};
-        const struct symbol *target = target_of(outline, use),
-                            *offence = offence_in(outline, DEVICE, function->section, use);
+        struct place place = {function->section, use->r_offset};
+        const struct symbol *target = target_of(function->section, use),
+                            *offence = offence_in(DEVICE, function->section, use);
         if (target && starts_with(target->name, "_ZGV")) {
             const struct symbol *guarded = find_definition(outline, cpu_format("_Z%s", target->name + 4));
             if (guarded && is_device_variable(guarded)) report_initialiser(place, guarded);
@@ -203,7 +204,7 @@ static void audit_device_function(const struct object *outline, const struct sym
         if (!offence) continue;
         if (is_marked(offence, CUDA_CPU_MARK_KERNEL)) {
             report_unconfigured(place, offence);
-        } else if (!is_function(offence) && (offence->section || !is_call(outline, function->section, use))) {
+        } else if (!is_function(offence) && (offence->section || !is_call(function->section, use))) {
             if (is_compiled(function) || function->used_by_kernel) report_host_variable(place, offence);
         } else if (!on_both || function->used_by_kernel) {
             report(place, !on_both || checking, "host function called from device code",
@@ -218,9 +219,9 @@ struct place place_of_variable(const struct object *outline, const struct symbol
     struct place found = {0};
     FOR_EACH_DEFINITION(function, outline) {
         FOR_EACH_RELOCATION(use, function->section) {
-            if (!is_function(function) || target_of(outline, use) != variable) continue;
+            if (!is_function(function) || target_of(function->section, use) != variable) continue;
             if (!found.section || strstr(function->name, "cuda_cpu_"))
-                found = (struct place){outline, function->section, use->r_offset};
+                found = (struct place){function->section, use->r_offset};
         }
     }
     return found;
@@ -228,7 +229,7 @@ struct place place_of_variable(const struct object *outline, const struct symbol
 
 static void audit_initialisers(const struct object *outline, const struct symbol *symbol) {
     FOR_EACH_RELOCATION(use, symbol->section) {
-        const struct symbol *target = target_of(outline, use);
+        const struct symbol *target = target_of(symbol->section, use);
         if (!target) continue;
         if (is_device_variable(symbol) && is_closed_to(DEVICE, target, false)) {
             report(place_of_variable(outline, symbol), true, "host address in a device variable",

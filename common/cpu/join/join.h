@@ -10,6 +10,7 @@
 
 struct section {
     Elf64_Shdr header;
+    struct object *object;
     const char *name;
     char *bytes;
     Elf64_Rela *relocations;
@@ -21,7 +22,8 @@ struct section {
 struct symbol {
     Elf64_Sym entry;
     const char *name;
-    struct section *section;  // null if it is defined elsewhere
+    struct section *section;   // null if it is defined elsewhere
+    struct symbol *elsewhere;  // that definition, if another of the program's files has it
     bool renamed;
     // What the audit has worked out about it
     const struct symbol *offends[2];  // for each side, something that it reaches and should not
@@ -38,15 +40,17 @@ struct object {
     LIST(struct named) by_name;
 };
 
-struct object read_object(const char *path);
+struct object *read_object(const char *path);
 void write_object(struct object *object);
 struct symbol *find_definition(const struct object *object, const char *name);
 size_t add_symbol(struct object *object, const char *name, const struct symbol *same_as);  // returns its number
 void rename_symbol(struct symbol *symbol, const char *name);
 void rename_section(struct section *section, const char *name);
 void pad_section(struct section *section, size_t bytes);
-struct symbol *target_of(const struct object *object, const Elf64_Rela *relocation);  // null for a literal
-bool is_call(const struct object *object, const struct section *section, const Elf64_Rela *relocation);
+struct symbol *target_of(const struct section *section, const Elf64_Rela *relocation);  // null for a literal
+bool is_call(const struct section *section, const Elf64_Rela *relocation);
+
+static inline unsigned binding_of(const struct symbol *symbol) { return ELF64_ST_BIND(symbol->entry.st_info); }
 
 static inline bool is_code(const struct section *section) { return section->header.sh_flags & SHF_EXECINSTR; }
 static inline bool is_read_only(const struct section *section) {
@@ -89,7 +93,6 @@ enum origin origin_of(const struct symbol *function);
 
 extern int errors;
 struct place {
-    const struct object *object;
     const struct section *section;
     size_t offset;
 };
@@ -105,17 +108,29 @@ struct needs {
     unsigned traits;
     bool takes_function_addresses;
 };
-struct needs needs_of(const struct object *outline, struct symbol *kernel);  // and marks what it reaches
+struct needs needs_of(struct symbol *kernel);  // and marks what it reaches
 bool takes_function_addresses(const struct object *outline);
 void audit_limits(const struct object *outline);
 
+// units.c
+
+// What one source file has become. A plain C or C++ file has only a host's side, and most have no untraced copy.
+enum part { HOST_OUTLINE, DEVICE_OUTLINE, HOST_SIDE, DEVICE_SIDE, UNTRACED_SIDE, PARTS };
+struct unit {
+    const char *folder;
+    struct object *parts[PARTS];
+};
+extern struct units {
+    struct unit *items;
+    size_t count;
+} units;
+void read_parts(enum part part);
+// A template or an inline variable may be in several files. This is the one that the linker keeps.
+struct symbol *kept_definition(const struct unit *unit, enum part part, const char *name);
+
 // sides.c, table.c
 
-struct program {
-    struct object *host_outline, *device_outline, *host, *device;
-    struct object *untraced;  // null in most
-};
-void write_table(FILE *out, const struct program *program, const char *ptxas_log);
+void write_table(FILE *out);
 // Each also writes the object back.
 void finish_host(struct object *host, bool watched);
 void finish_device(struct object *device, const char *suffix, bool watched);

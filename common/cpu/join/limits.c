@@ -24,7 +24,7 @@ static void add_need(struct needs *needs, const struct symbol *symbol) {
 }
 
 // The search goes through variables too, since they may point at functions.
-struct needs needs_of(const struct object *outline, struct symbol *kernel) {
+struct needs needs_of(struct symbol *kernel) {
     static size_t visit;
     struct needs needs = {0};
     LIST(struct symbol *) waiting = {0};
@@ -36,10 +36,10 @@ struct needs needs_of(const struct object *outline, struct symbol *kernel) {
         add_need(&needs, symbol);
         if (!symbol->section) continue;
         FOR_EACH_RELOCATION(use, symbol->section) {
-            struct symbol *target = target_of(outline, use);
+            struct symbol *target = target_of(symbol->section, use);
             if (!target || is_marked(target, CUDA_CPU_MARK_HOST) || is_marked(target, CUDA_CPU_MARK_KERNEL)) continue;
-            needs.takes_function_addresses |= target->section && is_code(target->section) && target != symbol &&
-                                              !is_call(outline, symbol->section, use);
+            needs.takes_function_addresses |=
+                target->section && is_code(target->section) && target != symbol && !is_call(symbol->section, use);
             if (target->visit == visit) continue;
             target->visit = visit;
             APPEND(waiting, target);
@@ -52,7 +52,7 @@ struct needs needs_of(const struct object *outline, struct symbol *kernel) {
 bool takes_function_addresses(const struct object *outline) {
     FOR_EACH_DEFINITION(symbol, outline) {
         bool is_root = is_marked(symbol, CUDA_CPU_MARK_KERNEL) || is_device_variable(symbol);
-        if (is_root && needs_of(outline, symbol).takes_function_addresses) return true;
+        if (is_root && needs_of(symbol).takes_function_addresses) return true;
     }
     return false;
 }
@@ -61,9 +61,9 @@ void audit_limits(const struct object *outline) {
     const struct symbol *largest = NULL;
     size_t constant_bytes = 0;
     FOR_EACH_DEFINITION(symbol, outline) {
-        size_t shared_bytes = is_marked(symbol, CUDA_CPU_MARK_KERNEL) ? needs_of(outline, symbol).shared_bytes : 0;
+        size_t shared_bytes = is_marked(symbol, CUDA_CPU_MARK_KERNEL) ? needs_of(symbol).shared_bytes : 0;
         if (shared_bytes > MOST_SHARED) {
-            report((struct place){outline, symbol->section, 0}, true, "too much shared memory",
+            report((struct place){symbol->section, 0}, true, "too much shared memory",
                    "`%s` and the functions that it calls declare %zu bytes, and %d are allowed.\n"
                    "Use smaller tiles, or dynamic shared memory with cudaFuncSetAttribute.",
                    short_name(symbol->name), shared_bytes, MOST_SHARED);

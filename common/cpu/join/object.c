@@ -26,7 +26,7 @@ static void read_sections(struct object *object, char *file) {
     size_t count = object->header.e_shnum ? object->header.e_shnum : headers[0].sh_size;
     if (!count) cpu_die("%s has no sections.", object->path);
     for (size_t i = 0; i < count; i++)
-        APPEND(object->sections, (struct section){headers[i], .bytes = file + headers[i].sh_offset});
+        APPEND(object->sections, (struct section){headers[i], object, .bytes = file + headers[i].sh_offset});
     FOR_EACH(section, object->sections) {
         section->name = section_names(object)->bytes + section->header.sh_name;
         if (section->header.sh_type != SHT_RELA) continue;
@@ -71,20 +71,21 @@ static int compare_names(const void *x, const void *y) {
     return strcmp(((const struct named *)x)->name, ((const struct named *)y)->name);
 }
 
-struct object read_object(const char *path) {
+struct object *read_object(const char *path) {
     size_t size;
     char *file = cpu_read_file(path, &size);
     if (size < sizeof(Elf64_Ehdr) || memcmp(file, ELFMAG, SELFMAG) != 0 || file[EI_CLASS] != ELFCLASS64)
         cpu_die("%s is no 64-bit ELF file.", path);
-    struct object object = {path, *(Elf64_Ehdr *)file};
-    read_sections(&object, file);
-    read_symbols(&object);
-    FOR_EACH(symbol, object.symbols) {
+    struct object *object = cpu_allocate(sizeof *object);
+    *object = (struct object){path, *(Elf64_Ehdr *)file};
+    read_sections(object, file);
+    read_symbols(object);
+    FOR_EACH(symbol, object->symbols) {
         if (!is_definition(symbol)) continue;
         if (!symbol->section->holds && !(symbol->section->header.sh_flags & SHF_MERGE)) symbol->section->holds = symbol;
-        APPEND(object.by_name, (struct named){without_lambda_numbers(symbol->name), symbol});
+        APPEND(object->by_name, (struct named){without_lambda_numbers(symbol->name), symbol});
     }
-    if (object.by_name.count) qsort(object.by_name.items, object.by_name.count, sizeof(struct named), compare_names);
+    if (object->by_name.count) qsort(object->by_name.items, object->by_name.count, sizeof(struct named), compare_names);
     return object;
 }
 
@@ -96,14 +97,15 @@ struct symbol *find_definition(const struct object *object, const char *name) {
     return found ? found->symbol : NULL;
 }
 
-struct symbol *target_of(const struct object *object, const Elf64_Rela *relocation) {
-    struct symbol *symbol = &object->symbols.items[ELF64_R_SYM(relocation->r_info)];
+struct symbol *target_of(const struct section *section, const Elf64_Rela *relocation) {
+    struct symbol *symbol = &section->object->symbols.items[ELF64_R_SYM(relocation->r_info)];
+    if (symbol->elsewhere) symbol = symbol->elsewhere;
     return symbol->section ? symbol->section->holds : *symbol->name ? symbol : NULL;
 }
 
-bool is_call(const struct object *object, const struct section *section, const Elf64_Rela *relocation) {
+bool is_call(const struct section *section, const Elf64_Rela *relocation) {
     unsigned type = ELF64_R_TYPE(relocation->r_info);
-    if (object->header.e_machine == EM_AARCH64) return type == R_AARCH64_CALL26 || type == R_AARCH64_JUMP26;
+    if (section->object->header.e_machine == EM_AARCH64) return type == R_AARCH64_CALL26 || type == R_AARCH64_JUMP26;
     enum { CALL_OPCODE = 0xe8 };
     return type == R_X86_64_PLT32 ||
            (is_code(section) && (unsigned char)section->bytes[relocation->r_offset - 1] == CALL_OPCODE);

@@ -18,15 +18,17 @@ static const char *const device_library[][2] = {
 static void watch_call(struct symbol *symbol) {
     if (cpu_is_one_of(symbol->name, "memcpy memmove memset")) {
         rename_symbol(symbol, cpu_format("__tsan_%s", symbol->name));
-    } else if (cpu_is_one_of(
-                   symbol->name,
-                   "__stack_chk_fail sem_post sem_wait sincos sincosf modf modff frexp frexpf remquo remquof")) {
+    } else if (cpu_is_one_of(symbol->name,
+                             "__stack_chk_fail sem_post sem_wait pthread_create sincos sincosf modf modff frexp frexpf "
+                             "remquo remquof")) {
         rename_symbol(symbol, cpu_format("cpu_watched_%s", symbol->name));
     }
 }
 
+static bool is_programs_own(const struct symbol *symbol) { return symbol->section || symbol->elsewhere; }
+
 static void rename_for_device(struct symbol *symbol, const char *suffix) {
-    if (symbol->section && *symbol->name && *symbol->name != '$')
+    if (is_programs_own(symbol) && *symbol->name && *symbol->name != '$')
         rename_symbol(symbol, cpu_format("%s.%s", symbol->name, suffix));
     for (size_t i = 0; i < COUNT_OF(device_library) && !symbol->section; i++) {
         if (strcmp(symbol->name, device_library[i][0]) == 0) rename_symbol(symbol, device_library[i][1]);
@@ -59,7 +61,7 @@ void finish_device(struct object *device, const char *suffix, bool watched) {
 void finish_host(struct object *host, bool watched) {
     FOR_EACH(symbol, host->symbols) {
         // A program may have a cpu_count or a cpu_seconds of its own, which must not meet the runtime's.
-        if (symbol->section && starts_with(symbol->name, "cpu_"))
+        if (is_programs_own(symbol) && starts_with(symbol->name, "cpu_"))
             rename_symbol(symbol, cpu_format("%s.program", symbol->name));
         if (watched && !symbol->section) watch_call(symbol);
     }

@@ -34,10 +34,10 @@ void cpu_publish_access(const void *address, size_t size, enum access_kind kind,
 static __thread struct atomic atomic;  // between its load and its store
 
 uint64_t cuda_cpu_atomic_load(const void *address, size_t size, enum cuda_cpu_atomic_function function) {
-    cpu_require_kernel(CALL_SITE);
+    if (!cpu_in_algorithm) cpu_require_kernel(CALL_SITE);
     // A thread that runs undisturbed never has to try again. So the launch's first warp gets in its own way.
-    bool may_retry =
-        function == CUDA_CPU_COMPARE_AND_SWAP && cpu_block.threads[cpu_block.current].uses & CUDA_CPU_AWAITED;
+    bool may_retry = in_kernel() && function == CUDA_CPU_COMPARE_AND_SWAP &&
+                     cpu_block.threads[cpu_block.current].uses & CUDA_CPU_AWAITED;
     if (may_retry && cpu_block.index == 0 && cpu_block.current_warp == 0) cpu_pause_at(CALL_SITE, CALLER_FRAME);
     atomic = (struct atomic){{address, CALL_SITE, size, ATOMIC, AT_ONCE, cpu_find_region(address)}, function};
     cpu_publish_access(address, size, ATOMIC, AT_ONCE, CALL_SITE);
@@ -47,6 +47,7 @@ uint64_t cuda_cpu_atomic_load(const void *address, size_t size, enum cuda_cpu_at
 
 void cuda_cpu_atomic_store(void *address, size_t size, uint64_t bits, bool one_block) {
     memcpy(address, &bits, size);
+    if (cpu_in_algorithm) return;
     atomic.one_block = one_block;
     atomic.after = bits;
     PUBLISH(atomic, &atomic);

@@ -12,8 +12,11 @@ static void run_copy(struct operation *operation) {
         PUBLISH(row_copied, copy, to, from);
         if (from) {
             memmove(to, from, copy->width);
+        } else if (copy->element_size > 1) {
+            for (size_t i = 0; i < copy->width; i += copy->element_size)
+                memcpy(to + i, &copy->value, copy->element_size);
         } else {
-            memset(to, copy->byte, copy->width);
+            memset(to, copy->value, copy->width);
         }
     }
 }
@@ -49,17 +52,17 @@ static cudaError_t check_direction(const struct copy *copy, cudaMemcpyKind kind)
     return refused ? cudaErrorInvalidValue : cudaSuccess;
 }
 
-static uint64_t submit(const struct copy *copy) {
-    struct copy *queued = cpu_allocate(sizeof *queued);
-    *queued = *copy;
-    queued->operation.run = run_copy;
-    PUBLISH(copy_issued, queued);
-    return cpu_submit(&queued->operation);
+static void issue_copy(struct operation *operation) { PUBLISH(copy_issued, (struct copy *)operation); }
+
+static uint64_t submit(struct copy *copy) {
+    copy->operation.run = run_copy;
+    copy->operation.issue = issue_copy;
+    return cpu_submit(&copy->operation, sizeof *copy);
 }
 
 // A blocking call does not wait for a copy within the device, and any call waits for one to ordinary host memory.
 // One from ordinary memory is staged: the host may reuse its buffer at once, but learns nothing by that.
-static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
+cudaError_t cpu_start_copy(struct copy copy, cudaMemcpyKind kind) {
     RETURN_IF_FAILED(cpu_resolve_stream(&copy.operation.stream));
     if (!copy.width || !copy.height) return cudaSuccess;
     if (!copy.to || !copy.from)
@@ -80,7 +83,7 @@ static cudaError_t start_copy(struct copy copy, cudaMemcpyKind kind) {
     return cudaSuccess;
 }
 
-static cudaError_t start_memset(struct copy copy) {
+cudaError_t cpu_start_memset(struct copy copy) {
     RETURN_IF_FAILED(cpu_resolve_stream(&copy.operation.stream));
     if (!copy.width || !copy.height) return cudaSuccess;
     const struct region *to = cpu_find_region(copy.to);
@@ -95,44 +98,53 @@ static cudaError_t start_memset(struct copy copy) {
     return copy.operation.blocking ? cpu_synchronize(ticket) : cudaSuccess;
 }
 
-// These are macros so that they name the function that uses them, and its caller.
-#define BLOCKING \
-    { .name = __func__, .site = CALL_SITE, .blocking = true }
-#define IN_STREAM \
-    { .name = __func__, .site = CALL_SITE, .stream = stream }
-
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind) {
-    return start_copy((struct copy){BLOCKING, to, from, size, size, size, 1, 0}, kind);
+    return cpu_start_copy((struct copy){BLOCKING, to, from, size, size, size, 1, 0}, kind);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
-    return start_copy((struct copy){IN_STREAM, to, from, size, size, size, 1, 0}, kind);
+    return cpu_start_copy((struct copy){IN_STREAM, to, from, size, size, size, 1, 0}, kind);
 }
 
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                          cudaMemcpyKind kind) {
-    return start_copy((struct copy){BLOCKING, to, from, to_pitch, from_pitch, width, height, 0}, kind);
+    return cpu_start_copy((struct copy){BLOCKING, to, from, to_pitch, from_pitch, width, height, 0}, kind);
 }
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                               size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
-    return start_copy((struct copy){IN_STREAM, to, from, to_pitch, from_pitch, width, height, 0}, kind);
+    return cpu_start_copy((struct copy){IN_STREAM, to, from, to_pitch, from_pitch, width, height, 0}, kind);
+}
+
+static cudaError_t copy_between(int to_device, int from_device, struct copy copy) {
+    RETURN_IF_FAILED(cudaSetDevice(to_device));
+    RETURN_IF_FAILED(cudaSetDevice(from_device));
+    return cpu_start_copy(copy, cudaMemcpyDeviceToDevice);
+}
+
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size) {
+    return copy_between(to_device, from_device, (struct copy){BLOCKING, to, from, size, size, size, 1, 0});
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size,
+                                cudaStream_t stream) {
+    return copy_between(to_device, from_device, (struct copy){IN_STREAM, to, from, size, size, size, 1, 0});
 }
 
 cudaError_t cudaMemset(void *to, int byte, size_t size) {
-    return start_memset((struct copy){BLOCKING, to, NULL, size, 0, size, 1, byte});
+    return cpu_start_memset((struct copy){BLOCKING, to, NULL, size, 0, size, 1, byte});
 }
 
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream) {
-    return start_memset((struct copy){IN_STREAM, to, NULL, size, 0, size, 1, byte});
+    return cpu_start_memset((struct copy){IN_STREAM, to, NULL, size, 0, size, 1, byte});
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height) {
-    return start_memset((struct copy){BLOCKING, to, NULL, pitch, 0, width, height, byte});
+    return cpu_start_memset((struct copy){BLOCKING, to, NULL, pitch, 0, width, height, byte});
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {
-    return start_memset((struct copy){IN_STREAM, to, NULL, pitch, 0, width, height, byte});
+    return cpu_start_memset((struct copy){IN_STREAM, to, NULL, pitch, 0, width, height, byte});
 }
 
 // Sets *address to where in the device's memory a copy to or from a symbol starts.
@@ -147,7 +159,7 @@ static cudaError_t locate(char **address, const char *call, const void *symbol, 
 }
 
 static cudaError_t copy_symbol(struct copy copy, cudaMemcpyKind kind, cudaMemcpyKind backwards) {
-    if (kind != backwards && kind != cudaMemcpyHostToHost) return start_copy(copy, kind);
+    if (kind != backwards && kind != cudaMemcpyHostToHost) return cpu_start_copy(copy, kind);
     struct misuse misuse = {.kind = BAD_DIRECTION, .pointer = copy.to, .source = copy.from, .direction = kind};
     return cpu_refuse(cudaErrorInvalidMemcpyDirection, misuse);
 }

@@ -3,11 +3,16 @@
 
 enum { MAX_CORES = 16 };  // each has two mappings for each of 1024 stacks, and Linux allows 65,530
 
-static const struct limits {
-    size_t of[cudaLimitMallocHeapSize + 1];
-} first_limits = {
-    {[cudaLimitStackSize] = 1024, [cudaLimitPrintfFifoSize] = 8 << 20, [cudaLimitMallocHeapSize] = 8 << 20}};
-static struct limits limits;
+static const struct settings {
+    size_t limits[cudaLimitPersistingL2CacheSize + 1];
+    unsigned flags;
+    enum cudaFuncCache cache;
+} first_settings = {{[cudaLimitStackSize] = 1024,
+                     [cudaLimitPrintfFifoSize] = 8 << 20,
+                     [cudaLimitMallocHeapSize] = 8 << 20,
+                     [cudaLimitDevRuntimePendingLaunchCount] = 2048,
+                     [cudaLimitMaxL2FetchGranularity] = 64}};
+static struct settings settings;
 static int cores;
 
 // Under `ulimit -v`, the cores' stacks get two fifths of the addresses.
@@ -16,7 +21,7 @@ __attribute__((constructor(101))) static void survey_machine(void) {
     size_t affordable = larger(cpu_address_limit() / 5 * 2 / addresses_a_core, 1);
     double wanted = cpu_setting("CUDA_CPU_CORES", 1, MAX_CORES, (double)smaller(cpu_machine_cores(), MAX_CORES));
     cores = (int)smaller((size_t)wanted, affordable);
-    limits = first_limits;
+    settings = first_settings;
 }
 
 int cpu_cores(void) { return cpu_accesses_are_watched ? 1 : cores; }
@@ -43,31 +48,75 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
     return answer(can, 0);
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned flags) { return flags <= 0xff ? cudaSuccess : cpu_fail(cudaErrorInvalidValue); }
-
-cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference) {
-    return preference <= cudaFuncCachePreferEqual ? cudaSuccess : cpu_fail(cudaErrorInvalidValue);
+// The only device is no peer of its own.
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+    (void)peer;
+    return cpu_fail(flags ? cudaErrorInvalidValue : cudaErrorInvalidDevice);
 }
 
-size_t cpu_limit(enum cudaLimit limit) { return limits.of[limit]; }
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    return cpu_fail(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    if (flags > 0xff) return cpu_fail(cudaErrorInvalidValue);
+    settings.flags = flags;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+    return answer((int *)flags, (int)settings.flags | cudaDeviceMapHost);
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference) {
+    if (preference > cudaFuncCachePreferEqual) return cpu_fail(cudaErrorInvalidValue);
+    settings.cache = preference;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference) {
+    return answer((int *)preference, settings.cache);
+}
+
+// Only Kepler's banks could be made wider. Later GPUs take the request, and ignore it.
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks) {
+    return banks <= cudaSharedMemBankSizeEightByte ? cudaSuccess : cpu_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *banks) {
+    return answer((int *)banks, cudaSharedMemBankSizeFourByte);
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache(void) { return cpu_fail(cpu_sticky_error()); }
+
+static bool has_limit(enum cudaLimit limit) {
+    return limit < COUNT_OF(settings.limits) && limit != cudaLimitDevRuntimeSyncDepth;
+}
+
+size_t cpu_limit(enum cudaLimit limit) { return settings.limits[limit]; }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
     if (!value) return cpu_fail(cudaErrorInvalidValue);
-    if (limit > cudaLimitMallocHeapSize) return cpu_fail(cudaErrorUnsupportedLimit);
-    *value = limits.of[limit];
+    if (!has_limit(limit)) return cpu_fail(cudaErrorUnsupportedLimit);
+    *value = settings.limits[limit];
     return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-    if (limit > cudaLimitMallocHeapSize) return cpu_fail(cudaErrorUnsupportedLimit);
-    limits.of[limit] = value;
+    if (!has_limit(limit)) return cpu_fail(cudaErrorUnsupportedLimit);
+    settings.limits[limit] = value;
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceSynchronize(void) {
+cudaError_t cpu_wait_for_device(void) {
     cudaError_t error = cpu_synchronize(cpu_last_ticket());
     PUBLISH(host_waited, NULL, NULL);
     return error;
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    RETURN_IF_FAILED(cpu_refuse_in_capture(NULL, __func__));
+    return cpu_wait_for_device();
 }
 
 cudaError_t cudaDeviceReset(void) {
@@ -75,10 +124,10 @@ cudaError_t cudaDeviceReset(void) {
     cpu_flush_output();
     PUBLISH(host_waited, NULL, NULL);
     cpu_release_all_regions(CALL_SITE);
-    limits = first_limits;
+    settings = first_settings;
     cpu_reset_variables();
     cpu_reset_kernels();
-    cpu_reset_streams();
+    cpu_reset_handles();
     cpu_reset_heap();
     cpu_reset_errors();
     return cudaSuccess;

@@ -14,6 +14,16 @@ cudaError_t cpu_refuse(cudaError_t error, struct misuse misuse) {
     return cpu_fail(error);
 }
 
+cudaError_t cpu_break_rule(cudaError_t error, const char *title, const char *rule, ...) {
+    va_list arguments;
+    va_start(arguments, rule);
+    char *text = cpu_format_list(rule, arguments);
+    va_end(arguments);
+    cpu_refuse(error, (struct misuse){.kind = BROKEN_RULE, .title = title, .rule = text});
+    free(text);
+    return error;
+}
+
 void cpu_fail_device(cudaError_t error) { device_error = error; }
 cudaError_t cpu_device_error(void) { return device_error; }
 bool cpu_device_failed(void) { return device_error != cudaSuccess; }

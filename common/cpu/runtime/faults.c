@@ -79,10 +79,11 @@ static void host_crashed(struct crash crash) {
     }
 }
 
-// A thread that faults twice running on one address in one block is not merely waiting for it to open.
+// A kernel's thread that faults twice running on one address in one block is not merely waiting for it to open.
 static bool opens_memory(struct crash crash) {
     static __thread const char *address;
     static __thread unsigned serial;
+    if (cpu_in_algorithm && crash.cause == BAD_ADDRESS) return cpu_open_pages(crash.address, OPENED_AT_A_FAULT);
     if (!in_kernel() || crash.cause != BAD_ADDRESS || (address == crash.address && serial == cpu_block.serial))
         return false;
     address = crash.address;

@@ -5,7 +5,8 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): the compiler chooses these names
 
-// Old warp-synchronous code expects a warp's lanes to reach each access to shared memory together.
+// Old warp-synchronous code expects a warp's lanes to reach each access together. A checker reports such code in any
+// order, and follows a flag in global memory best when a thread runs on.
 static void take_turns(const void *address, bool write, const char *site, const void *frame) {
     if (!in_kernel()) return;
     if (write) {
@@ -13,7 +14,7 @@ static void take_turns(const void *address, bool write, const char *site, const 
     } else {
         cpu_poll_at(site, frame);
     }
-    if (cuda_cpu_is_shared(address)) cpu_pause_at(site, frame);
+    if (cuda_cpu_is_shared(address) || (!cpu_accesses_are_watched && cpu_is_arena(address))) cpu_pause_at(site, frame);
 }
 
 static inline bool is_reporting(void) { return cpu_accesses_are_watched || cpu_block.fate == BLOCK_IS_TRACED; }

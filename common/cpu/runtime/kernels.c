@@ -74,7 +74,12 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference) {
-    return attributes_of(kernel) ? cudaDeviceSetCacheConfig(preference) : cpu_fail(cudaErrorInvalidDeviceFunction);
+    if (!attributes_of(kernel)) return cpu_fail(cudaErrorInvalidDeviceFunction);
+    return preference <= cudaFuncCachePreferEqual ? cudaSuccess : cpu_fail(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig banks) {
+    return attributes_of(kernel) ? cudaDeviceSetSharedMemConfig(banks) : cpu_fail(cudaErrorInvalidDeviceFunction);
 }
 
 // An SM hands out shared memory in steps too.

@@ -1,10 +1,9 @@
 // Checks a launch against the device's limits, and queues it.
 #include "block.h"
 
-enum { ARGUMENT_ALIGNMENT = 128 };
-
 uint64_t cpu_most_blocks_run = UINT64_MAX;
 static __thread struct cuda_cpu_configuration *configured;  // a launch's arguments may hold other launches
+static __thread cudaError_t outcome;                        // of the last one
 
 void cuda_cpu_configure(struct cuda_cpu_configuration *configuration) {
     configuration->site = CALL_SITE;
@@ -32,7 +31,7 @@ static cudaError_t refuse(const struct launch *launch, cudaError_t error, const 
 static cudaError_t admit(struct launch *launch) {
     const cudaDeviceProp *device = cpu_properties();
     const struct cuda_cpu_kernel *kernel = launch->kernel;
-    if (cpu_resolve_stream(&launch->operation.stream)) return cudaErrorInvalidResourceHandle;
+    RETURN_IF_FAILED(cpu_resolve_stream(&launch->operation.stream));
     if (!kernel->code) {
         return refuse(launch, cudaErrorInvalidDeviceFunction,
                       "the kernel exists only where __CUDA_ARCH__ is not defined");
@@ -102,6 +101,15 @@ static void run_launch(struct operation *operation) {
     cpu_run_grid(launch);
 }
 
+// The arguments follow the launch, wherever that is copied to.
+enum { ARGUMENTS_OFFSET = (sizeof(struct launch) / WORK_ALIGNMENT + 1) * WORK_ALIGNMENT };
+
+static void issue_launch(struct operation *operation) {
+    struct launch *launch = (struct launch *)operation;
+    launch->arguments = (char *)launch + ARGUMENTS_OFFSET;
+    PUBLISH(launch_issued, launch);
+}
+
 void cuda_cpu_launch(cuda_cpu_thread *run_thread, const void *arguments, size_t size) {
     const struct cuda_cpu_configuration *asked = configured;
     if (!asked) {
@@ -112,7 +120,11 @@ void cuda_cpu_launch(cuda_cpu_thread *run_thread, const void *arguments, size_t 
     configured = asked->outer;
     const struct cuda_cpu_kernel *kernel = cpu_find_kernel(CALL_SITE);
     struct launch launch = {
-        .operation = {.run = run_launch, .stream = asked->stream, .name = kernel->name, .site = asked->site},
+        .operation = {.run = run_launch,
+                      .stream = asked->stream,
+                      .name = kernel->name,
+                      .site = asked->site,
+                      .issue = issue_launch},
         .kernel = kernel,
         .grid = asked->grid,
         .block = asked->block,
@@ -122,12 +134,30 @@ void cuda_cpu_launch(cuda_cpu_thread *run_thread, const void *arguments, size_t 
         .run_thread = run_thread,
         .arguments_size = size,
     };
-    if (cpu_fail(cpu_sticky_error()) || cpu_fail(admit(&launch))) return;
+    outcome = cpu_sticky_error() ? cpu_sticky_error() : admit(&launch);
+    if (cpu_fail(outcome)) return;
 
-    struct launch *queued = memcpy(cpu_allocate(sizeof launch + ARGUMENT_ALIGNMENT + size), &launch, sizeof launch);
-    char *storage = (char *)(queued + 1);
-    queued->arguments = memcpy(storage + (-(uintptr_t)storage & (ARGUMENT_ALIGNMENT - 1)), arguments, size);
-    PUBLISH(launch_issued, queued);
-    uint64_t ticket = cpu_submit(&queued->operation);
+    struct operation *whole = memcpy(alloca(ARGUMENTS_OFFSET + size), &launch, sizeof launch);
+    memcpy((char *)whole + ARGUMENTS_OFFSET, arguments, size);
+    uint64_t ticket = cpu_submit(whole, ARGUMENTS_OFFSET + size);
     if (cpu_setting("CUDA_LAUNCH_BLOCKING", 0, 1, 0) != 0) cpu_synchronize(ticket);
+}
+
+cudaError_t cpu_launch_stub(const void *stub, struct cuda_cpu_configuration configuration, void **arguments) {
+    const struct cuda_cpu_kernel *kernel = cpu_find_kernel(stub);
+    if (!kernel) {
+        return cpu_break_rule(cudaErrorInvalidDeviceFunction, "launch of a function that is not a kernel",
+                              "Pass the name of a __global__ function.");
+    }
+    configuration.outer = configured;
+    configured = &configuration;
+    ((void (*)(const void *, void **))kernel->unpack)(stub, arguments);
+    configured = configuration.outer;
+    return outcome;
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t dynamic_shared,
+                             cudaStream_t stream) {
+    return cpu_launch_stub(kernel, (struct cuda_cpu_configuration){grid, block, dynamic_shared, stream, CALL_SITE},
+                           arguments);
 }

@@ -65,6 +65,14 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, cudaMemLocati
     return flags ? cpu_fail(cudaErrorInvalidValue) : accept_hint(pointer, size, location);
 }
 
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size, unsigned flags) {
+    RETURN_IF_FAILED(cpu_resolve_stream(&stream));
+    bool is_known = flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                    (flags == cudaMemAttachSingle && stream->id != DEFAULT_STREAM);
+    return is_known ? accept_hint(pointer, size, (cudaMemLocation){cudaMemLocationTypeHost})
+                    : cpu_fail(cudaErrorInvalidValue);
+}
+
 cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice, cudaMemLocation location) {
     if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
         return cpu_fail(cudaErrorInvalidValue);

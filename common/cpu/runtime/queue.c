@@ -67,7 +67,21 @@ static void leave_device(void) {
     cpu_report_lost_output();
 }
 
-uint64_t cpu_submit(struct operation *operation) {
+struct operation *cpu_copy_work(const struct operation *operation, size_t size) {
+    struct operation *copy = aligned_alloc(WORK_ALIGNMENT, round_up(size, WORK_ALIGNMENT));
+    if (!copy) cpu_die("The CPU back end ran out of memory.");
+    memcpy(copy, operation, size);
+    copy->size = size;
+    return copy;
+}
+
+uint64_t cpu_submit(const struct operation *original, size_t size) {
+    struct operation *operation = cpu_copy_work(original, size);
+    if (operation->stream->trail) {
+        cpu_capture(operation->stream, operation);
+        return 0;
+    }
+    if (operation->issue) operation->issue(operation);
     uint64_t issued = submitted;
     if (issued > finished + MAX_WAITING) cpu_wait(issued - MAX_WAITING / 2);
     pthread_mutex_lock(&lock);

@@ -31,7 +31,10 @@ void cpu_unlock(pthread_mutex_t *lock);
 
 cudaError_t cpu_fail(cudaError_t error);  // makes it this thread's last error, unless it is cudaSuccess
 cudaError_t cpu_refuse(cudaError_t error, struct misuse misuse);  // the same, and tells the listeners
-cudaError_t cpu_sticky_error(void);                               // a kernel's fault, once the host has synchronised
+// The same, with the rule in words.
+__attribute__((format(printf, 3, 4))) cudaError_t cpu_break_rule(cudaError_t error, const char *title, const char *rule,
+                                                                 ...);
+cudaError_t cpu_sticky_error(void);  // a kernel's fault, once the host has synchronised
 cudaError_t cpu_device_error(void);
 bool cpu_device_failed(void);
 void cpu_fail_device(cudaError_t error);
@@ -48,6 +51,7 @@ void cpu_reset_errors(void);
 // device.c
 
 int cpu_cores(void);  // that run blocks
+cudaError_t cpu_wait_for_device(void);
 size_t cpu_limit(enum cudaLimit limit);
 
 // properties.c
@@ -72,25 +76,57 @@ void cpu_release_region(struct region *region);
 void cpu_release_all_regions(const char *site);
 size_t cpu_device_bytes_used(void);
 
+// allocate.c, copy.c
+
+cudaError_t cpu_allocate_on_device(void **pointer, size_t size, const char *site);
+cudaError_t cpu_free_on_device(void *pointer, const char *site);
+cudaError_t cpu_start_copy(struct copy copy, cudaMemcpyKind kind);
+cudaError_t cpu_start_memset(struct copy copy);
+// These are macros so that they name the function that uses them, and its caller.
+#define BLOCKING \
+    { .name = __func__, .site = CALL_SITE, .blocking = true }
+#define IN_STREAM \
+    { .name = __func__, .site = CALL_SITE, .stream = stream }
+
 // variables.c
 
 const struct cuda_cpu_variable *cpu_find_symbol(const void *symbol);  // null after a misuse
 void cpu_reset_variables(void);
+void cpu_swap_variables(void);  // each with the host's copy of it
 
 // queue.c
 
-extern struct CUstream_st cpu_housekeeping;        // for the runtime's own operations, of which listeners hear nothing
-uint64_t cpu_submit(struct operation *operation);  // the queue frees it
+extern struct CUstream_st cpu_housekeeping;  // for the runtime's own operations, of which listeners hear nothing
+enum { WORK_ALIGNMENT = 128 };
+struct operation *cpu_copy_work(const struct operation *operation, size_t size);
+uint64_t cpu_submit(const struct operation *operation, size_t size);  // queues a copy. Returns 0 if it was captured
 void cpu_wait(uint64_t ticket);
 bool cpu_finished(uint64_t ticket);
 cudaError_t cpu_synchronize(uint64_t ticket);  // waits, then lets the host see output and faults
 uint64_t cpu_last_ticket(void);
 bool cpu_is_device_thread(void);
 
+// handles.c: those that are alive, so that a destroyed or uninitialised one is refused
+
+enum handle_kind { STREAM, EVENT, GRAPH, READY_GRAPH, ARRAY, LIBRARY_STATE, HANDLE_KINDS };
+void *cpu_remember(enum handle_kind kind, void *handle);  // returns it
+void cpu_forget(enum handle_kind kind, const void *handle);
+cudaError_t cpu_validate(enum handle_kind kind, const void *handle);
+void cpu_reset_handles(void);
+
 // streams.c
 
-cudaError_t cpu_resolve_stream(cudaStream_t *stream);
-void cpu_reset_streams(void);
+cudaError_t cpu_find_stream(cudaStream_t *stream);
+cudaError_t cpu_resolve_stream(cudaStream_t *stream);  // the same, for a call that puts work there
+
+// capture.c
+
+void cpu_capture(cudaStream_t stream, struct operation *work);
+void cpu_capture_event(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cpu_capture_wait(cudaStream_t stream, cudaEvent_t event);
+cudaError_t cpu_check_captures(cudaStream_t stream);
+cudaError_t cpu_refuse_in_capture(cudaStream_t stream, const char *call);  // a null stream stands for any
+cudaError_t cpu_refuse_in_strict_capture(const char *call);
 
 // kernels.c
 
@@ -102,6 +138,7 @@ void cpu_reset_kernels(void);
 // launch.c, workers.c
 
 #define FORBIDDEN_ADDRESSES 0xffff800000000000U  // from here up, they are the operating system's
+cudaError_t cpu_launch_stub(const void *stub, struct cuda_cpu_configuration configuration, void **arguments);
 void cpu_run_grid(const struct launch *launch);
 double cpu_share_of_grid_done(void);
 

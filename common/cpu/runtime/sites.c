@@ -60,7 +60,7 @@ const char *cpu_place(const char *site) { return look_up(site)->place; }
 
 // The innermost call on this stack that lies in the program's own source, and passes the test.
 static const char *find_site(bool (*test)(const void *site)) {
-    const char *sites[32];
+    const char *sites[64];
     int count = cpu_backtrace(sites, COUNT_OF(sites));
     cpu_look_up_sites(sites, count);
     for (int i = 0; i < count; i++) {

@@ -1,43 +1,12 @@
 // Streams, events and host callbacks.
-#include <search.h>
-
 #include "runtime.h"
 
 static struct CUstream_st default_stream;
 static _Atomic unsigned streams_made;
 
-// Handles that are alive, so that a destroyed or uninitialised one is refused.
-static void *streams, *events;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static int compare_addresses(const void *x, const void *y) { return (x > y) - (x < y); }
-
-static void remember(void **handles, void *handle) {
-    pthread_mutex_lock(&lock);
-    if (!tsearch(handle, handles, compare_addresses)) cpu_die("The CPU back end ran out of memory.");
-    pthread_mutex_unlock(&lock);
-}
-
-static void forget(void **handles, void *handle) {
-    pthread_mutex_lock(&lock);
-    tdelete(handle, handles, compare_addresses);
-    pthread_mutex_unlock(&lock);
-}
-
-static cudaError_t validate(void **handles, void *handle) {
-    RETURN_IF_FAILED(cpu_sticky_error());
-    pthread_mutex_lock(&lock);
-    bool known = tfind(handle, handles, compare_addresses) != NULL;
-    pthread_mutex_unlock(&lock);
-    return known ? cudaSuccess : cpu_refuse(cudaErrorInvalidResourceHandle, (struct misuse){.kind = BAD_HANDLE});
-}
-
-// Their memory is left alone, so that no later handle is mistaken for one of them.
-void cpu_reset_streams(void) { streams = events = NULL; }
-
-cudaError_t cpu_resolve_stream(cudaStream_t *stream) {
+cudaError_t cpu_find_stream(cudaStream_t *stream) {
     static __thread cudaStream_t own_stream;
-    if ((uintptr_t)*stream > 2) return validate(&streams, *stream);
+    if ((uintptr_t)*stream > 2) return cpu_validate(STREAM, *stream);
     if ((uintptr_t)*stream == 2) {  // cudaStreamPerThread
         if (!own_stream) RETURN_IF_FAILED(cudaStreamCreate(&own_stream));
         *stream = own_stream;
@@ -45,6 +14,11 @@ cudaError_t cpu_resolve_stream(cudaStream_t *stream) {
         *stream = &default_stream;
     }
     return cpu_sticky_error();
+}
+
+cudaError_t cpu_resolve_stream(cudaStream_t *stream) {
+    RETURN_IF_FAILED(cpu_find_stream(stream));
+    return cpu_check_captures(*stream);
 }
 
 // An operation that is only a function and what it needs.
@@ -56,11 +30,7 @@ struct task {
     cudaStream_t handle;
 };
 
-static uint64_t submit(struct task task) {
-    struct task *queued = cpu_allocate(sizeof *queued);
-    *queued = task;
-    return cpu_submit(&queued->operation);
-}
+static uint64_t submit(struct task task) { return cpu_submit(&task.operation, sizeof task); }
 
 static void run_function(struct operation *operation) {
     const struct task *task = (struct task *)operation;
@@ -110,7 +80,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     if (!stream || flags > cudaStreamNonBlocking) return cpu_fail(cudaErrorInvalidValue);
     *stream = cpu_allocate(sizeof **stream);
     **stream = (struct CUstream_st){.id = DEFAULT_STREAM + ++streams_made, .flags = flags};
-    remember(&streams, *stream);
+    cpu_remember(STREAM, *stream);
     return cudaSuccess;
 }
 
@@ -134,10 +104,15 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
     return cudaSuccess;
 }
 
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute, const cudaStreamAttrValue *value) {
+    RETURN_IF_FAILED(cpu_find_stream(&stream));
+    return attribute == cudaStreamAttributeAccessPolicyWindow && value ? cudaSuccess : cpu_fail(cudaErrorInvalidValue);
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    RETURN_IF_FAILED(validate(&streams, stream));
-    forget(&streams, stream);
-    free_later(free, stream);
+    RETURN_IF_FAILED(cpu_validate(STREAM, stream));
+    cpu_forget(STREAM, stream);
+    if (!stream->trail) free_later(free, stream);  // else its capture still lists it
     return cudaSuccess;
 }
 
@@ -148,6 +123,7 @@ static uint64_t last_ticket_of(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
+    RETURN_IF_FAILED(cpu_refuse_in_capture(stream, __func__));
     cudaError_t error = cpu_synchronize(last_ticket_of(stream));
     PUBLISH(host_waited, stream, NULL);
     return error;
@@ -156,6 +132,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     cudaStream_t handle = stream;
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
+    RETURN_IF_FAILED(cpu_refuse_in_capture(stream, __func__));
     return cpu_finished(last_ticket_of(stream)) ? cudaStreamSynchronize(handle) : cudaErrorNotReady;
 }
 
@@ -164,7 +141,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     if (!event || flags > (cudaEventBlockingSync | cudaEventDisableTiming)) return cpu_fail(cudaErrorInvalidValue);
     *event = cpu_allocate(sizeof **event);
     (*event)->flags = flags;
-    remember(&events, *event);
+    cpu_remember(EVENT, *event);
     return cudaSuccess;
 }
 
@@ -176,8 +153,9 @@ static void free_event(void *event) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    RETURN_IF_FAILED(validate(&events, event));
-    forget(&events, event);
+    RETURN_IF_FAILED(cpu_validate(EVENT, event));
+    cpu_forget(EVENT, event);
+    cpu_capture_event(event, &cpu_housekeeping);  // which is never captured
     free_later(free_event, event);
     return cudaSuccess;
 }
@@ -189,9 +167,10 @@ static void stamp_event(void *subject) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    RETURN_IF_FAILED(validate(&events, event));
+    RETURN_IF_FAILED(cpu_validate(EVENT, event));
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
-    event->ticket = call_in_stream(stream, stamp_event, event);
+    cpu_capture_event(event, stream);
+    if (!stream->trail) event->ticket = call_in_stream(stream, stamp_event, event);
     return cudaSuccess;
 }
 
@@ -199,29 +178,30 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 static void await_event(void *event) { PUBLISH(event_awaited, event); }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-    RETURN_IF_FAILED(validate(&events, event));
+    RETURN_IF_FAILED(cpu_validate(EVENT, event));
     RETURN_IF_FAILED(cpu_resolve_stream(&stream));
     if (flags) return cpu_fail(cudaErrorInvalidValue);
+    if (stream->trail || event->trail) return cpu_capture_wait(stream, event);
     call_in_stream(stream, await_event, event);
     return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    RETURN_IF_FAILED(validate(&events, event));
+    RETURN_IF_FAILED(cpu_validate(EVENT, event));
     cudaError_t error = cpu_synchronize(event->ticket);
     PUBLISH(host_waited, NULL, event);
     return error;
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-    RETURN_IF_FAILED(validate(&events, event));
+    RETURN_IF_FAILED(cpu_validate(EVENT, event));
     return cpu_finished(event->ticket) ? cudaEventSynchronize(event) : cudaErrorNotReady;
 }
 
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
     if (!ms) return cpu_fail(cudaErrorInvalidValue);
-    RETURN_IF_FAILED(validate(&events, start));
-    RETURN_IF_FAILED(validate(&events, stop));
+    RETURN_IF_FAILED(cpu_validate(EVENT, start));
+    RETURN_IF_FAILED(cpu_validate(EVENT, stop));
     if (!start->ticket || !stop->ticket || ((start->flags | stop->flags) & cudaEventDisableTiming)) {
         return cpu_fail(cudaErrorInvalidResourceHandle);
     }

@@ -43,6 +43,18 @@ void cpu_reset_variables(void) {
     }
 }
 
+void cpu_swap_variables(void) {
+    for (const struct cuda_cpu_variable *variable = cuda_cpu_variables; variable->name; variable++) {
+        if (variable->read_only || !variable->on_host || variable->on_host == variable->address) continue;
+        char *on_host = (char *)variable->on_host;
+        for (size_t i = 0; i < variable->size; i++) {
+            char byte = on_host[i];
+            on_host[i] = variable->address[i];
+            variable->address[i] = byte;
+        }
+    }
+}
+
 const struct cuda_cpu_variable *cpu_find_host_copy(const void *address) {
     for (const struct cuda_cpu_variable *variable = cuda_cpu_variables; variable->name; variable++) {
         if (variable->on_host && within(address, variable->on_host, variable->size)) return variable;

@@ -43,3 +43,27 @@ int cpu_watched_sem_wait(sem_t *semaphore) {
     TOUCH(semaphore, ATOMIC);
     return result;
 }
+
+// Starting a thread is another.
+
+struct start {
+    void *(*main)(void *);
+    void *argument;
+};
+
+static void *start_thread(void *message) {
+    struct start start = *(struct start *)message;
+    TOUCH((struct start *)message, READ);
+    free(message);
+    return start.main(start.argument);
+}
+
+int cpu_watched_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*main)(void *),
+                               void *argument) {
+    struct start *message = cpu_allocate(sizeof *message);
+    *message = (struct start){main, argument};
+    TOUCH(message, WRITE);
+    int error = pthread_create(thread, attributes, start_thread, message);
+    if (error) free(message);
+    return error;
+}

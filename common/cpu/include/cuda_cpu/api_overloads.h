@@ -30,6 +30,23 @@ template <class T>
 CUDA_CPU_INLINE cudaError_t cudaHostGetDevicePointer(T **device_pointer, void *host_pointer, unsigned flags) {
     return cudaHostGetDevicePointer((void **)device_pointer, host_pointer, flags);
 }
+template <class T>
+CUDA_CPU_INLINE cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *pointer, size_t size = 0,
+                                                     unsigned flags = cudaMemAttachSingle) {
+    return cudaStreamAttachMemAsync(stream, (void *)pointer, size, flags);
+}
+CUDA_CPU_INLINE cudaError_t cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph, cudaGraphNode_t *, char *,
+                                                 size_t) {
+    return cudaGraphInstantiate(ready, graph);
+}
+CUDA_CPU_INLINE cudaError_t cudaGraphExecUpdate(cudaGraphExec_t ready, cudaGraph_t graph, cudaGraphNode_t *node,
+                                                cudaGraphExecUpdateResult *result) {
+    cudaGraphExecUpdateResultInfo info = {};
+    cudaError_t error = cudaGraphExecUpdate(ready, graph, &info);
+    if (node) *node = info.errorNode;
+    if (result) *result = info.result;
+    return error;
+}
 CUDA_CPU_INLINE cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
     return cudaEventCreateWithFlags(event, flags);
 }
@@ -69,6 +86,15 @@ CUDA_CPU_INLINE cudaError_t cudaGetSymbolSize(size_t *size, const T &symbol) {
 
 // Kernels
 
+template <class Kernel>
+CUDA_CPU_INLINE cudaError_t cudaLaunchKernel(Kernel *kernel, dim3 grid, dim3 block, void **arguments,
+                                             size_t dynamic_shared = 0, cudaStream_t stream = 0) {
+    return cudaLaunchKernel((const void *)kernel, grid, block, arguments, dynamic_shared, stream);
+}
+template <class Kernel>
+CUDA_CPU_INLINE cudaError_t cudaFuncSetSharedMemConfig(Kernel *kernel, cudaSharedMemConfig banks) {
+    return cudaFuncSetSharedMemConfig((const void *)kernel, banks);
+}
 template <class Kernel>
 CUDA_CPU_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel *kernel) {
     return cudaFuncGetAttributes(attributes, (const void *)kernel);

@@ -2,18 +2,15 @@
 #pragma once
 #include "hooks.h"
 #include "threads.h"
+#include "vectors.h"
 
 namespace cuda_cpu {
-
-// Whether one instruction loads it. The vector and half types add themselves.
-template <class T>
-constexpr bool loads_at_once = std::is_arithmetic_v<T>;
 
 // Update is a lambda that captures nothing, and so any byte will do for one.
 template <class T, class Update>
 cuda_cpu_bits update_bits(cuda_cpu_bits old, cuda_cpu_bits value, cuda_cpu_bits expected) {
     char nothing = 0;
-    return bits_of<T>((*(Update *)&nothing)(from_bits<T>(old), from_bits<T>(value), from_bits<T>(expected)));
+    return cuda_cpu::bits_of<T>((*(Update *)&nothing)(from_bits<T>(old), from_bits<T>(value), from_bits<T>(expected)));
 }
 
 // Stores update(old, value, expected) at `address`, and returns old. A thread that changes nothing may be waiting for a
@@ -23,10 +20,10 @@ CUDA_CPU_INLINE T atomic(T *address, T value, T expected, [[maybe_unused]] cuda_
                          [[maybe_unused]] bool one_block, [[maybe_unused]] Update update) {
 #if defined(CUDA_ON_CPU_CHECK) || defined(CUDA_CPU_OUTLINE)
     T old = from_bits<T>(cuda_cpu_atomic_load(address, sizeof(T), function));
-    cuda_cpu_atomic_store(address, sizeof(T), bits_of<T>(update(old, value, expected)), one_block);
+    cuda_cpu_atomic_store(address, sizeof(T), cuda_cpu::bits_of<T>(update(old, value, expected)), one_block);
 #elif defined(CUDA_CPU_TRACED)
-    T old = from_bits<T>(cuda_cpu_traced_atomic(address, bits_of(value), bits_of(expected), update_bits<T, Update>,
-                                                {function, sizeof(T), !std::is_integral_v<T>}));
+    T old = from_bits<T>(cuda_cpu_traced_atomic(address, cuda_cpu::bits_of(value), cuda_cpu::bits_of(expected),
+                                                update_bits<T, Update>, {function, sizeof(T), !std::is_integral_v<T>}));
 #else
     T old;
     T next;
@@ -39,7 +36,7 @@ CUDA_CPU_INLINE T atomic(T *address, T value, T expected, [[maybe_unused]] cuda_
             next = update(old, value, expected);
         } while (!__atomic_compare_exchange(address, &old, &next, true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
     }
-    if (bits_of(old) == bits_of(next)) cuda_cpu_poll();
+    if (cuda_cpu::bits_of(old) == cuda_cpu::bits_of(next)) cuda_cpu_poll();
 #endif
     return old;
 }
@@ -79,6 +76,17 @@ CUDA_CPU_ANY_INTEGER_ATOMIC(atomicOr, CUDA_CPU_SETTLE, old | value)
 CUDA_CPU_ANY_INTEGER_ATOMIC(atomicXor, CUDA_CPU_ACCUMULATE, old ^ value)
 CUDA_CPU_ATOMIC(atomicInc, unsigned, CUDA_CPU_ACCUMULATE, old >= value ? 0 : old + 1)
 CUDA_CPU_ATOMIC(atomicDec, unsigned, CUDA_CPU_ACCUMULATE, old == 0 || old > value ? value : old - 1)
+
+// From sm_90 on. Each element is added atomically, and the vector as a whole is not.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+CUDA_CPU_INTRINSIC float2 atomicAdd(float2 *address, float2 value) {
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+CUDA_CPU_INTRINSIC float4 atomicAdd(float4 *address, float4 value) {
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y), atomicAdd(&address->z, value.z),
+            atomicAdd(&address->w, value.w)};
+}
+#endif
 
 #define CUDA_CPU_SWAP_IN_SCOPE(name, T, one_block)                                                         \
     CUDA_CPU_INTRINSIC T name(T *address, T expected, T value) {                                           \

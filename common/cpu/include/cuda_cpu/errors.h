@@ -12,7 +12,10 @@
     X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                                      \
     X(cudaErrorInvalidHostPointer, 16, "invalid host pointer")                                                  \
     X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                              \
+    X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor")                                      \
     X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                                 \
+    X(cudaErrorInvalidFilterSetting, 26, "linear filtering not supported for non-float type")                   \
+    X(cudaErrorInvalidNormSetting, 27, "read as normalized float not supported for data type")                  \
     X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                                                \
     X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient for CUDA runtime version")          \
     X(cudaErrorCallRequiresNewerDriver, 36, "API call is not supported in the installed CUDA driver")           \
@@ -25,16 +28,20 @@
     X(cudaErrorNoKernelImageForDevice, 209, "no kernel image is available for execution on the device")         \
     X(cudaErrorECCUncorrectable, 214, "uncorrectable ECC error encountered")                                    \
     X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")                            \
+    X(cudaErrorPeerAccessUnsupported, 217, "peer access is not supported between these two devices")            \
     X(cudaErrorInvalidPtx, 218, "a PTX JIT compilation failed")                                                 \
     X(cudaErrorJitCompilerNotFound, 221, "PTX JIT compiler library not found")                                  \
     X(cudaErrorUnsupportedPtxVersion, 222, "the provided PTX was compiled with an unsupported toolchain.")      \
     X(cudaErrorOperatingSystem, 304, "OS call failed or operation not supported on this OS")                    \
     X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                                           \
+    X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")                     \
     X(cudaErrorSymbolNotFound, 500, "named symbol not found")                                                   \
     X(cudaErrorNotReady, 600, "device not ready")                                                               \
     X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                                 \
     X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                            \
     X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                                   \
+    X(cudaErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled")                                 \
+    X(cudaErrorPeerAccessNotEnabled, 705, "peer access has not been enabled")                                   \
     X(cudaErrorAssert, 710, "device-side assert triggered")                                                     \
     X(cudaErrorHostMemoryAlreadyRegistered, 712, "part or all of the requested memory range is already mapped") \
     X(cudaErrorHostMemoryNotRegistered, 713, "pointer does not correspond to a registered memory region")       \
@@ -46,6 +53,16 @@
     X(cudaErrorSystemNotReady, 802, "system not yet initialized")                                               \
     X(cudaErrorSystemDriverMismatch, 803, "system has unsupported display driver / cuda driver combination")    \
     X(cudaErrorCompatNotSupportedOnDevice, 804, "forward compatibility was attempted on non supported HW")      \
+    X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing")               \
+    X(cudaErrorStreamCaptureInvalidated, 901, "operation failed due to a previous error during capture")        \
+    X(cudaErrorStreamCaptureUnmatched, 903, "capture was not ended in the same stream as it began")             \
+    X(cudaErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work")                                \
+    X(cudaErrorStreamCaptureIsolation, 905, "dependency created on uncaptured work in another stream")          \
+    X(cudaErrorStreamCaptureImplicit, 906,                                                                      \
+      "operation would make the legacy stream depend on a capturing blocking stream")                           \
+    X(cudaErrorGraphExecUpdateFailure, 910,                                                                     \
+      "the graph update was not performed because it included changes which violated constraints specific to "  \
+      "instantiated graph update")                                                                              \
     X(cudaErrorUnknown, 999, "unknown error")
 
 #define CUDA_CPU_ENUMERATOR(name, number, text) name = (number),

@@ -47,13 +47,15 @@ enum { DEFAULT_STREAM };
 struct CUstream_st {
     unsigned id, flags;
     uint64_t last_ticket;
+    struct trail *trail;  // the runtime's, while the stream is being captured
 };
 
 struct CUevent_st {
     unsigned flags;
     uint64_t ticket;  // of its last record, or 0
     double seconds;
-    void *note;  // for the listener that takes event_recorded. The runtime frees it
+    struct trail *trail;  // the runtime's, if that record was captured
+    void *note;           // for the listener that takes event_recorded. The runtime frees it
 };
 
 // The first member of each kind of work.
@@ -62,6 +64,9 @@ struct operation {
     cudaStream_t stream;
     const char *name, *site;
     bool blocking;  // the host waits for it
+    bool is_library_call;
+    void (*issue)(struct operation *self);  // if set, it is called as the work joins the queue
+    size_t size;                            // of the work that this begins
     struct operation *next;
 };
 
@@ -71,7 +76,8 @@ struct copy {
     char *to;
     const char *from;  // null in a memset
     size_t to_pitch, from_pitch, width, height;
-    int byte;
+    int value;            // that a memset stores
+    size_t element_size;  // in how many bytes; 0 stands for 1
 };
 
 struct launch {
@@ -88,11 +94,12 @@ struct launch {
 
 // A host call that was given something wrong. Most also return an error, which programs often ignore.
 struct misuse {
-    enum { BAD_FREE, BAD_DIRECTION, BAD_RANGE, BAD_MEMSET, BAD_SYMBOL, BAD_HANDLE, BAD_PITCH, BAD_KIND } kind;
+    enum { BAD_FREE, BAD_DIRECTION, BAD_RANGE, BAD_MEMSET, BAD_SYMBOL, BAD_PITCH, BAD_KIND, BROKEN_RULE } kind;
     const char *call;
     const char *pointer, *source;  // the second only in a copy that goes the wrong way
     size_t size;
     cudaMemcpyKind direction;
+    const char *title, *rule;  // the one that was broken, and what to do
 };
 
 // The block that this core is running
@@ -236,7 +243,8 @@ struct listener {
     // On the device's thread, which runs operations in the order that they were issued
     void (*operation_begins)(const struct operation *operation);
     void (*operation_ends)(const struct operation *operation);
-    void (*row_copied)(const struct copy *copy, const char *to, const char *from);  // told before it happens
+    void (*row_copied)(const struct copy *copy, const char *to, const char *from);            // told before it happens
+    void (*operand_used)(const struct operation *library_call, const struct access *access);  // likewise
     void (*event_recorded)(cudaEvent_t event);
     void (*event_awaited)(cudaEvent_t event);
 
@@ -303,7 +311,8 @@ bool cpu_is_stack(const void *address);                                   // of 
 bool cpu_is_device_code(const void *address);
 bool cpu_is_device_constant(const void *address);  // a string, a vtable or a table in device code
 unsigned cpu_source_lane(const struct warp_call *shuffle, unsigned lane);
-const char *cpu_running_site(void);  // of the operation that the device is busy with, or null
+extern __thread unsigned cpu_in_algorithm;  // this host thread runs one of Thrust's, in the device's place
+const char *cpu_running_site(void);         // of the operation that the device is busy with, or null
 
 void cpu_look_up_sites(const char *const *sites, size_t count);  // ahead of time, since many at once is quicker
 struct source_line cpu_source_line(const char *site);

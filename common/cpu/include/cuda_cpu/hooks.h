@@ -80,11 +80,28 @@ long cuda_cpu_clock(void);
 // Half precision and tensor cores
 
 float cuda_cpu_half_to_float(unsigned short bits);
-unsigned short cuda_cpu_half_from_double(double value, int rounding);  // FE_TONEAREST and the like
+enum cuda_cpu_format { CUDA_CPU_HALF = 10, CUDA_CPU_BFLOAT16 = 7 };  // the bits of its fraction
+unsigned short cuda_cpu_half_from_double(double value, enum cuda_cpu_format format, int rounding);  // as in <fenv.h>
+double cuda_cpu_sticky_sum(double x, double y);  // odd if it is inexact, so that a second rounding sees no false tie
 
 void cuda_cpu_matrix_load(void *elements, const void *memory, unsigned stride, size_t element_size, bool column_major);
 void cuda_cpu_matrix_store(void *memory, const float *elements, unsigned stride, bool column_major);
 void cuda_cpu_matrix_product(float *d, const void *a, const void *b, const float *c);
+
+// Textures and surfaces
+
+enum cuda_cpu_lookup { CUDA_CPU_BY_INDEX, CUDA_CPU_IN_1D, CUDA_CPU_IN_2D, CUDA_CPU_IN_3D, CUDA_CPU_ON_CUBE };
+// `index` is an element's, or else a layer's.
+void cuda_cpu_sample(void *four_words, cudaTextureObject_t texture, enum cuda_cpu_lookup lookup, int index,
+                     bool as_floats, float x, float y, float z);
+// Null beyond the edge.
+void *cuda_cpu_surface_address(cudaSurfaceObject_t surface, int x_bytes, int y, int z, size_t size,
+                               enum cudaSurfaceBoundaryMode mode);
+
+// Thrust's algorithms run on the host's thread, which plays the device between these two calls. They nest.
+
+void cuda_cpu_begin_algorithm(void);
+void cuda_cpu_end_algorithm(void);
 
 // Atomics
 

@@ -65,13 +65,27 @@ CUDA_CPU_INLINE void submit(Arguments... arguments) {
     auto run_thread = [](const void *kernel, void *copy)
                           CUDA_CPU_NO_ACCESSES { (*static_cast<decltype(thread) *>(copy))(kernel); };
     cuda_cpu_launch(run_thread, &thread, sizeof thread);
-    asm volatile("");  // the runtime knows the kernel by the address that this call returns to
+}
+
+template <class... Parameters, size_t... i>
+CUDA_CPU_INLINE void call_stub(const void *stub, [[maybe_unused]] void **values, std::index_sequence<i...>) {
+    ((void (*)(typename Argument<Parameters>::Passed...))stub)(
+        Argument<Parameters>(*(std::remove_reference_t<Parameters> *)values[i]).pass()...);
+}
+
+// cudaLaunchKernel has only pointers to the arguments, and does not know their types.
+template <class... Parameters>
+void unpack(const void *stub, void **values) {
+    call_stub<Parameters...>(stub, values, std::index_sequence_for<Parameters...>());
 }
 
 // On the host, a kernel's body is replaced by a call of this.
 template <class... Parameters>
 CUDA_CPU_INLINE void launch(Parameters &...values) {
-    submit(Argument<Parameters>(values)...);
+    cuda_cpu::submit(Argument<Parameters>(values)...);
+    // ../../join looks for this mention. It also keeps the launch from being a tail call: the runtime knows the kernel
+    // by the address that the call returns to.
+    asm volatile("" : : "r"(&unpack<Parameters...>));
 }
 
 // On the host, other functions begin with this.

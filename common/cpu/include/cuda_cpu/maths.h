@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <math.h>
 
+#include "values.h"
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define CUDA_CPU_MIN_MAX(Result, X, Y)                                                    \
     inline Result min(X x, Y y) { return (Result)x < (Result)y ? (Result)x : (Result)y; } \
@@ -124,6 +126,7 @@ CUDA_CPU_INTRINSIC double __dsub_rn(double x, double y) { return cuda_cpu::round
 CUDA_CPU_INTRINSIC double __dmul_rn(double x, double y) { return cuda_cpu::rounded(x * y); }
 CUDA_CPU_INTRINSIC double __ddiv_rn(double x, double y) { return x / y; }
 CUDA_CPU_INTRINSIC double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
+CUDA_CPU_INTRINSIC double __drcp_rn(double x) { return 1 / x; }
 CUDA_CPU_INTRINSIC double __dsqrt_rn(double x) { return sqrt(x); }
 
 CUDA_CPU_INTRINSIC float __int2float_rn(int x) { return x; }
@@ -131,15 +134,6 @@ CUDA_CPU_INTRINSIC float __uint2float_rn(unsigned x) { return x; }
 CUDA_CPU_INTRINSIC float __ll2float_rn(long long x) { return x; }
 CUDA_CPU_INTRINSIC double __int2double_rn(int x) { return x; }
 CUDA_CPU_INTRINSIC float __double2float_rn(double x) { return x; }
-
-namespace cuda_cpu {
-// A GPU's conversions to an integer saturate, where C's are undefined.
-template <class Integer>
-Integer saturate(double whole, Integer least, Integer most, Integer for_nan) {
-    if (whole != whole) return for_nan;
-    return whole <= (double)least ? least : whole >= (double)most ? most : (Integer)whole;
-}
-}  // namespace cuda_cpu
 
 #define CUDA_CPU_TO_INTEGER(name, From, To, least, most, for_nan)              \
     CUDA_CPU_DEVICE_STEP To name##_rn(From x) {                                \

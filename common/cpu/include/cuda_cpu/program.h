@@ -18,6 +18,7 @@ struct cuda_cpu_kernel {
     const char *name;
     const char *stub, *code;    // the host's function of that name, and the device's, which may be missing
     const char *untraced_code;  // a faster copy of the device's, which most profiling builds have
+    const char *unpack;         // a function that calls the stub, with arguments from an array: see launch.h
     size_t stub_size;
     size_t shared_bytes;             // declared in it, and in all that it calls
     int most_threads;                // from __launch_bounds__, or 0

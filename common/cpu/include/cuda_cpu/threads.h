@@ -1,6 +1,6 @@
 // A thread's place in the grid, and the functions by which threads meet.
 #pragma once
-#include "hooks.h"
+#include "values.h"
 
 // The runtime changes these as it changes threads, so each CUDA thread sees constants.
 extern "C" {
@@ -27,22 +27,8 @@ CUDA_CPU_INTRINSIC long long clock64() { return cuda_cpu_clock(); }
 namespace cuda_cpu {
 
 template <class T>
-CUDA_CPU_UNWATCHED cuda_cpu_bits bits_of(T value) {
-    static_assert(sizeof(T) <= sizeof(cuda_cpu_bits), "a warp function or an atomic moves at most 8 bytes");
-    cuda_cpu_bits bits = 0;
-    __builtin_memcpy(&bits, &value, sizeof value);
-    return bits;
-}
-template <class T>
-CUDA_CPU_UNWATCHED T from_bits(cuda_cpu_bits bits) {
-    T value;
-    __builtin_memcpy((void *)&value, &bits, sizeof value);
-    return value;
-}
-
-template <class T>
 CUDA_CPU_INTRINSIC T shuffle(cuda_cpu_warp_function function, unsigned mask, T value, unsigned operand, int width) {
-    return from_bits<T>(cuda_cpu_warp(function, mask, bits_of(value), operand, width));
+    return from_bits<T>(cuda_cpu_warp(function, mask, cuda_cpu::bits_of(value), operand, width));
 }
 
 }  // namespace cuda_cpu

@@ -1,7 +1,6 @@
 // float4, int2 and the other vector types, with CUDA's alignments.
 #pragma once
-#include "api.h"
-#include "atomics.h"
+#include "values.h"
 
 // clang checks a struct's alignment when it is passed to a constructor, but not when it is copied trivially.
 #if defined(__clang__) && defined(CUDA_ON_CPU_CHECK) && !defined(CUDA_CPU_OUTLINE)
@@ -58,3 +57,16 @@ CUDA_CPU_VECTORS(double, double)
 // uint3 is in api.h, since C needs it too.
 CUDA_CPU_VECTORS_1_2_4(uint, unsigned)
 CUDA_CPU_INLINE uint3 make_uint3(unsigned x, unsigned y, unsigned z) { return {x, y, z}; }
+
+// CUDA 13 names the alignment of four 64-bit numbers.
+#define CUDA_CPU_ALIGNED_FOUR(name, T, bytes)  \
+    struct alignas(bytes) name##4_##bytes##a { \
+        T x, y, z, w;                          \
+    };                                         \
+    CUDA_CPU_INLINE name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { return {x, y, z, w}; }
+#define CUDA_CPU_ALIGNED_FOURS(name, T) CUDA_CPU_ALIGNED_FOUR(name, T, 16) CUDA_CPU_ALIGNED_FOUR(name, T, 32)
+CUDA_CPU_ALIGNED_FOURS(long, long)
+CUDA_CPU_ALIGNED_FOURS(ulong, unsigned long)
+CUDA_CPU_ALIGNED_FOURS(longlong, long long)
+CUDA_CPU_ALIGNED_FOURS(ulonglong, unsigned long long)
+CUDA_CPU_ALIGNED_FOURS(double, double)

@@ -88,7 +88,7 @@ CUDA_CPU_UNWATCHED cuda_cpu_print_argument describe(T *pointer) {
 
 template <class... Types>
 CUDA_CPU_INLINE int checked_printf(const char *format, Types... values) {
-    const cuda_cpu_print_argument arguments[] = {describe(values)..., {}};
+    const cuda_cpu_print_argument arguments[] = {cuda_cpu::describe(values)..., {}};
     cuda_cpu_printing(format, arguments, sizeof...(Types));
     return __builtin_printf(format, values..., 0);
 }

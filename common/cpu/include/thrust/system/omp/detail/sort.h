@@ -1,0 +1,3 @@
+// One thread does this, so that OpenMP need not be installed.
+#pragma once
+#include <thrust/system/cpp/detail/sort.h>

@@ -48,7 +48,8 @@ __global__ void flip_spins(signed char *spins, const float *chances, int n, floa
     if (x >= n || y >= n) return;
     int around = spins[y * n + (x + 1) % n] + spins[y * n + (x + n - 1) % n] + spins[(y + 1) % n * n + x] +
                  spins[(y + n - 1) % n * n + x];
-    int spin = (int)spins[y * n + x], cost = 2 * spin * around;  // NOLINT(bugprone-signed-char-misuse): it is -1 or 1
+    signed char spin = spins[y * n + x];
+    int cost = 2 * spin * around;  // NOLINT(bugprone-signed-char-misuse): it is -1 or 1
     if (cost <= 0 || chances[y * (n / 2) + half_x] < expf(-coldness * cost)) spins[y * n + x] = -spin;
 }
 

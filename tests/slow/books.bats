@@ -89,3 +89,14 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [[ $stderr == 'check: 0 errors, 0 warnings' && $output == *'B first:  58  64 / 139 154'* ]]
     [[ $(cat "$ROOT/docs/examples/libraries/README.md") == *"$output"* ]]
 }
+
+@test "an exercise's answer may not leave its work to Thrust" {
+    need_nvcc
+    cat >prefix_sum.cu <<'CUDA'
+#include <thrust/execution_policy.h>
+#include <thrust/scan.h>
+void prefix_sum(int *out, const int *in, size_t n) { thrust::inclusive_scan(thrust::device, in, in + n, out); }
+CUDA
+    run -2 course_make exercise NAME=prefix_sum WORKBOOK="$PWD"
+    [[ $output == *'prefix_sum.cu:3: error: a library does the work'* ]]
+}

@@ -104,7 +104,7 @@ static cudaError_t end_recording(cudaStream_t stream, cudaError_t error, const c
     RETURN_IF_FAILED(cudaStreamEndCapture(stream, recorded));
     cudaStreamDestroy(stream);
     cpu_forget(GRAPH, *recorded);
-    FOR_EACH(node, (*recorded)->nodes)(*node)->work->site = site;
+    for (size_t i = 0; i < (*recorded)->nodes.count; i++) (*recorded)->nodes.items[i]->work->site = site;
     if (error) cpu_free_graph(*recorded);
     return error;
 }

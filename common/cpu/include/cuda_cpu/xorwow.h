@@ -10,11 +10,13 @@ struct cuda_cpu_xorwow {
 };
 
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
-    // Each sequence is 2^67 numbers long.
-    void
-    cuda_cpu_skip_numbers(struct cuda_cpu_xorwow *state, unsigned long long sequences, unsigned long long numbers);
+// Each sequence is 2^67 numbers long.
+void cuda_cpu_skip_numbers(struct cuda_cpu_xorwow *state, unsigned long long sequences, unsigned long long numbers);
+#ifdef __cplusplus
+}
+#endif
 
 enum { CUDA_CPU_XORWOW_COUNT = 362437 };
 

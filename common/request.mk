@@ -42,7 +42,7 @@ TOP_ONLY := $(firstword $(if $(LESSON_FOLDER),$(filter-out $(LESSON_COMMANDS),$(
 NAME_IN_FRONT := $(and $(filter $(GOALS_FOR_NAME),$(GOALS)),$(filter environment,$(origin NAME)),$(filter $(EXERCISES),$(value NAME)))
 
 # FILE is one path, which may have spaces, or else the names of several files.
-FILES := $(if $(word 2,$(FILE)),$(if $(call path_is,-e,$(FILE)),,$(foreach name,$(FILE),$(if $(call path_is,-f,$(name)),$(name)))))
+FILES := $(if $(word 2,$(FILE)),$(if $(call path_is,-e,$(FILE)),,$(strip $(foreach name,$(FILE),$(if $(call path_is,-f,$(name)),$(name))))))
 NO_FILE := $(if $(FILES),$(firstword $(filter-out $(FILES),$(FILE))),$(and $(FILE),$(if $(call path_is,-e,$(FILE)),,$(FILE))))
 
 # FAULT says what is wrong, and WORDS are those that stand in the wrong place.

@@ -37,10 +37,16 @@ static void time_copy(const struct copy *copy) {
     place(&when_full, engine, &copy->operation, bytes > SMALL_COPY || (engine != SMS && to && from) ? us : 0);
 }
 
-static const struct operation *copying;
+static const struct copy *copying;  // the running operation, if it is one
+
+static void forget_copy(const struct operation *operation) {
+    (void)operation;
+    copying = NULL;
+}
+
 static void note_copy(const struct copy *copy, const char *to, const char *from) {
     (void)to, (void)from;
-    copying = &copy->operation;
+    copying = copy;
 }
 
 // Beside a matrix product, such a kernel converts the inputs or adds up results. Its work grows only with the
@@ -51,8 +57,7 @@ static bool only_passes_over(const struct facts *facts) {
 }
 
 void cpu_time_operation(const struct operation *operation, const struct sample *sample) {
-    if (is_timing && copying == operation) time_copy((const struct copy *)operation);
-    copying = NULL;
+    if (is_timing && copying) time_copy(copying);
     if (!is_timing || !sample->count) return;
     struct estimate estimate = cpu_estimate(sample, NULL, NULL);
     double full_us = cpu_estimate(sample, &filling, NULL).us;
@@ -84,5 +89,5 @@ struct cuda_cpu_estimate cuda_cpu_end_estimate(void) {
                     : (struct cuda_cpu_estimate){0};
 }
 
-static struct listener copy_watcher = {.row_copied = note_copy};
+static struct listener copy_watcher = {.operation_begins = forget_copy, .row_copied = note_copy};
 CPU_LISTEN(copy_watcher, 145)

@@ -18,6 +18,8 @@ mkdir "$folder"
 # --cuda stops before the host compiler, which has nothing to add.
 # nvcc hands its paths to a shell, so it is shown links with plain names. The #line keeps the real one in its messages.
 flags=("$target" --cuda --extended-lambda -w -Xptxas -v)
+# From CUDA 12.1 on, it can work on two kernels at once.
+[[ $(nvcc_version "$nvcc" 2>&1) =~ ^(11\.|12\.0$) ]] || flags+=(--split-compile=2)
 for flag in "-I$(dirname -- "$source")" "$@"; do
     if [[ $flag == -I* ]]; then
         ln -s "$(realpath -m -- "${flag#-I}")" "$folder/include${#flags[@]}"

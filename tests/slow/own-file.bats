@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # FILE=: each command runs the program that it compiled, whatever other commands do meanwhile.
 # shellcheck disable=SC2016 # single quotes hold code for other shells
-load helpers
+load ../helpers
 
 setup() {
     copy_course "$BATS_TEST_TMPDIR/course"

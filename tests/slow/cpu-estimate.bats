@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # What `make profile` estimates and says. slow/estimates.bats scores the estimates against an H100's times.
 # shellcheck disable=SC2154 # run sets stderr
-load helpers
-load lessons
-load cpu/helpers
+load ../helpers
+load ../lessons
+load ../cpu/helpers
 
 setup_file() { build_runtimes; }
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
